@@ -18,7 +18,8 @@
 //! ```
 //!
 //! [`Refine`] grows the hits of a result file, [`merge`] joins shards, [`crack`] recovers a seed
-//! from observed chunks, and [`Rule`] answers for a single chunk. The library never prints or exits.
+//! from observed chunks, and [`Rule`] answers for a single chunk. Every reader takes an [`Input`],
+//! and [`Place`] reads the positions that players paste. The library never prints or exits.
 
 mod algo;
 mod cpu;
@@ -31,11 +32,11 @@ mod search;
 mod selftest;
 mod slime;
 
-pub use algo::crack::Observation;
+pub use algo::crack::{Margin, Observation, Observations};
 pub use algo::estimate::Estimate;
 pub use algo::refine::{Grown, Growth};
 pub use error::{Error, Result};
-pub use files::{Format, merge, seed_of_save};
+pub use files::{Format, Input, merge, seed_of_save};
 pub use job::{Goal, Hit, Job, Shard};
 pub use pattern::Pattern;
 pub use search::{
@@ -43,4 +44,6 @@ pub use search::{
     crack, devices, kernel_target,
 };
 pub use selftest::{Check, Outcome, selftest};
-pub use slime::{Area, BlockPos, ChunkPos, Ring, Rule, Seeds, TypedSeed, WORLD_RADIUS};
+pub use slime::{
+    Area, BlockPos, ChunkPos, Place, Ring, Rule, Scale, Seeds, TypedSeed, WORLD_RADIUS,
+};

@@ -1,6 +1,6 @@
 //! Reading results back: ours in every format, and the original's.
 
-use std::io::Seek;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use super::table::{self, Line, Row, integer};
 use super::text;
 use crate::error::{Result, refuse};
 use crate::pattern::Pattern;
-use crate::slime::{ChunkPos, Rule};
+use crate::slime::{BlockPos, ChunkPos, Rule};
 
 const LAYOUTS: &[&[Option<Column>]] = &[
     &[Some(Seed)],
@@ -36,21 +36,71 @@ pub(crate) struct Context {
     pub rule: Rule,
     seed: Option<i64>,
     position: Option<ChunkPos>,
+    /// The position if the header is in blocks, until a row has shown whether it is.
+    position_if_blocks: Option<ChunkPos>,
 }
 
-/// Passes each row to `each` with its context, which is a new one whenever it has changed, and
-/// with a way to ask how many bytes have been read.
+pub(crate) enum Entry<'a> {
+    /// A row and its context, which is a new one whenever it has changed.
+    Claim(Claim, &'a Arc<Context>),
+    /// Something that a person should know about how the input was read.
+    Note(&'a str),
+    /// A comment. Some take long to read, so the caller may stop here too.
+    Comment,
+}
+
+/// Passes what results say to `each`, in their order.
 pub(crate) fn read_claims(
-    path: &Path,
-    mut each: impl FnMut(Claim, &Arc<Context>, &dyn Fn() -> u64) -> Result<ControlFlow<()>>,
+    name: &Path,
+    bytes: impl Read,
+    mut each: impl FnMut(Entry) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (file, mut context) = (&text::open(path)?, Arc::<Context>::default());
-    let bytes_read = || { file }.stream_position().unwrap_or(0);
-    table::read(path, text::decoded(file), |number, line| match line {
-        Line::Comment(comment) => context_after(&mut context, comment).map(ControlFlow::Continue),
-        Line::Title(_) => Ok(ControlFlow::Continue(())),
-        Line::Row(row) => each(claim(number, row, &context)?, &context, &bytes_read),
-    })
+    let mut context = Arc::<Context>::default();
+    table::read(
+        name,
+        text::decoded(bytes),
+        |_| false,
+        |number, line| match line {
+            Line::Comment(comment) => {
+                context_after(&mut context, comment)?;
+                each(Entry::Comment)
+            }
+            Line::Skipped(note) => each(Entry::Note(note)),
+            Line::Own(_) => unreachable!("results have no lines of their own"),
+            Line::Row(row) => {
+                let is_open = context.position_if_blocks.is_some() && row.chunk()?.is_none();
+                let mut claim = claim(number, row, &context)?;
+                if is_open && let Some(block) = settle_position(&mut context, claim.seed) {
+                    claim.position = block.chunk();
+                    let note = format!(
+                        "{}: took the header's position for block {block}, which is chunk {}. \
+                     The original writes this header in blocks as well as in chunks",
+                        name.display(),
+                        claim.position
+                    );
+                    if each(Entry::Note(&note))?.is_break() {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                }
+                each(Entry::Claim(claim, &context))
+            }
+        },
+    )
+}
+
+/// Settles whether the header is in chunks or in blocks, if `seed` has the pattern in just one of
+/// the two places. Returns the block if it is in blocks.
+#[cold]
+fn settle_position(context: &mut Arc<Context>, seed: i64) -> Option<BlockPos> {
+    let (pattern, other) = (context.pattern.as_ref()?, context.position_if_blocks?);
+    let is_at = |position| pattern.matches(context.rule, seed, position);
+    let (in_chunks, in_blocks) = (context.position.is_some_and(is_at), is_at(other));
+    if in_chunks == in_blocks {
+        return None;
+    }
+    let context = Arc::make_mut(context);
+    context.position_if_blocks = None;
+    in_blocks.then(|| context.position.insert(other).corner())
 }
 
 #[inline(always)]
@@ -63,7 +113,7 @@ fn claim(line: u64, row: Row, context: &Context) -> Result<Claim> {
     let Some(seed) = row.number(Seed)?.or(context.seed) else {
         refuse!("the row has no seed, and no \"# Seed: N\" line is above it");
     };
-    let Some(position) = row.chunk()?.or(context.position) else {
+    let Some(position) = row.chunk()?.or(context.position).or(context.position_if_blocks) else {
         refuse!("the row has no position: expected chunkX,chunkZ,seed");
     };
     Ok(Claim { line, position, seed, mismatches: row.number(Mismatches)?.unwrap_or(0) })
@@ -95,12 +145,17 @@ fn context_after(context: &mut Arc<Context>, comment: &str) -> Result<()> {
         let numbers = title
             .split(|c: char| c != '-' && !c.is_ascii_digit())
             .filter_map(|part| part.parse().ok());
-        let position = match numbers.collect::<Vec<_>>()[..] {
-            [x, z] if title.contains("position") => Some(table::chunk(x, z)?),
-            _ => None,
-        };
         let context = Arc::make_mut(context);
-        (context.pattern, context.position) = (Some(pattern), position);
+        (context.pattern, context.position, context.position_if_blocks) =
+            (Some(pattern), None, None);
+        if let ([x, z], true) = (&numbers.collect::<Vec<i64>>()[..], title.contains("position")) {
+            let is_corner = x % 16 == 0 && z % 16 == 0;
+            context.position_if_blocks = table::chunk(x / 16, z / 16).ok().filter(|_| is_corner);
+            context.position = match table::chunk(*x, *z) {
+                Err(_) if context.position_if_blocks.is_some() => None,
+                position => Some(position?),
+            };
+        }
     }
     Ok(())
 }

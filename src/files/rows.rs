@@ -47,6 +47,10 @@ pub(super) enum Column {
     Count,
     /// Of an observation.
     Slime,
+    /// Coordinates whose header does not say what they count.
+    X,
+    Y,
+    Z,
 }
 
 impl Column {
@@ -62,6 +66,9 @@ impl Column {
             Self::Mismatches => ("mismatches", "mismatches"),
             Self::Count => ("count", "count"),
             Self::Slime => ("slime", "slime"),
+            Self::X => ("x", "x"),
+            Self::Y => ("y", "y"),
+            Self::Z => ("z", "z"),
         }
     }
 
@@ -69,8 +76,11 @@ impl Column {
     pub fn named(name: &str) -> Option<Self> {
         let letters = name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase());
         Some(match letters.collect::<String>().as_str() {
-            "chunkx" | "basex" | "x" => Self::ChunkX,
-            "chunkz" | "basez" | "z" => Self::ChunkZ,
+            "chunkx" | "basex" | "cx" => Self::ChunkX,
+            "chunkz" | "basez" | "cz" => Self::ChunkZ,
+            "x" => Self::X,
+            "y" | "blocky" => Self::Y,
+            "z" => Self::Z,
             "blockx" => Self::BlockX,
             "blockz" => Self::BlockZ,
             "distance" => Self::Distance,
@@ -84,13 +94,13 @@ impl Column {
 
     fn of(self, hit: &Hit) -> i64 {
         match self {
-            Self::ChunkX => hit.chunk.x.into(),
-            Self::ChunkZ => hit.chunk.z.into(),
+            Self::ChunkX | Self::X => hit.chunk.x.into(),
+            Self::ChunkZ | Self::Z => hit.chunk.z.into(),
             Self::BlockX => hit.block.x.into(),
             Self::BlockZ => hit.block.z.into(),
             Self::Distance => hit.distance.into(),
             Self::Seed => hit.seed,
-            Self::Mismatches | Self::Count | Self::Slime => hit.score.into(),
+            Self::Mismatches | Self::Count | Self::Slime | Self::Y => hit.score.into(),
         }
     }
 }

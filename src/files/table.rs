@@ -18,16 +18,21 @@ const BLOCK: u64 = 1 << 16;
 /// What a spreadsheet saves for a failed formula. Read as comments, they would hide a lost value.
 const CELL_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
+/// What may stand before the colon in a comment that is a header.
+const HEADER_KEYS: [&str; 5] = ["format", "columns", "fields", "header", "rows"];
+
 pub(super) enum Line<'a> {
     /// What follows a `#`.
     Comment(&'a str),
-    /// Words above the first row.
-    Title(&'a str),
+    /// A note that quotes a line which was passed over.
+    Skipped(&'a str),
+    /// A line in a form that only the caller knows.
+    Own(&'a str),
     Row(Row<'a>),
 }
 
 pub(super) struct Row<'a> {
-    fields: &'a [&'a str],
+    pub fields: &'a [&'a str],
     /// The fields' values, or empty if they are still to be parsed.
     numbers: &'a [i64],
     /// Empty if no header has named the columns.
@@ -35,19 +40,22 @@ pub(super) struct Row<'a> {
 }
 
 /// Passes each line that says something to `each`, with its number. Errors about the input, from
-/// here or from `each`, get the file's name and that number.
+/// here or from `each`, get the input's name and that number. `is_own` picks out [`Line::Own`].
 pub(super) fn read(
-    path: &Path,
+    name: &Path,
     text: impl Read,
+    is_own: fn(&str) -> bool,
     mut each: impl FnMut(u64, Line) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (mut text, mut table) = (BufReader::new(text), Table::default());
+    let mut text = BufReader::new(text);
+    let mut table =
+        Table { name, is_own, columns: Vec::new(), titles: Vec::new(), has_rows: false };
     let (mut block, mut number) = (Vec::new(), 0);
     loop {
         block.clear();
         let read = (&mut text).take(BLOCK).read_to_end(&mut block);
         read.and_then(|_| (&mut text).take(LONGEST_LINE).read_until(b'\n', &mut block))
-            .map_err(|cause| Error::in_file(path, cause))?;
+            .map_err(|cause| Error::in_file(name, cause))?;
         if block.is_empty() {
             return Ok(());
         }
@@ -56,7 +64,7 @@ pub(super) fn read(
             match table.take_all(line, &mut number, &mut each) {
                 Ok(ControlFlow::Continue(())) => {}
                 Err(Error::Input(cause)) => {
-                    return Err(Error::in_file(path, format!("line {number}: {cause}")));
+                    return Err(Error::in_file(name, format!("line {number}: {cause}")));
                 }
                 stopped => return stopped.map(drop),
             }
@@ -97,15 +105,16 @@ impl<'a> Plain<'a> {
     }
 }
 
-#[derive(Default)]
-struct Table {
+struct Table<'a> {
+    name: &'a Path,
+    is_own: fn(&str) -> bool,
     columns: Vec<Option<Column>>,
     /// The titles above the first row, which come again where files were joined.
     titles: Vec<String>,
     has_rows: bool,
 }
 
-impl Table {
+impl Table<'_> {
     /// Takes what lies before a line feed: one line, unless carriage returns part several.
     #[inline]
     fn take_all(
@@ -125,7 +134,7 @@ impl Table {
         }
         for (index, line) in text.trim_end_matches('\r').split('\r').enumerate() {
             *number += u64::from(index > 0);
-            if self.take(line, |line| each(*number, line))?.is_break() {
+            if self.take(line, *number, |line| each(*number, line))?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -135,9 +144,14 @@ impl Table {
     fn take(
         &mut self,
         line: &str,
+        number: u64,
         each: impl FnOnce(Line) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
         let line = line.trim_start_matches([' ', '\u{FEFF}']).trim_end();
+        if (self.is_own)(line) {
+            self.has_rows = true;
+            return each(Line::Own(line));
+        }
         if line.starts_with('{') {
             let Ok(object) = serde_json::from_str::<BTreeMap<&str, &RawValue>>(line) else {
                 refuse!("this is not a whole JSON object");
@@ -154,9 +168,7 @@ impl Table {
         }
         if let Some(comment) = line.trim_start_matches(['"', '\t']).strip_prefix('#') {
             let comment = comment.trim_matches(|c| " \t\",;".contains(c));
-            let names = split(comment.rsplit_once(':').map_or(comment, |(_, names)| names));
-            let columns: Vec<_> = names.into_iter().map(Column::named).collect();
-            if !columns.is_empty() && !columns.contains(&None) {
+            if let Some(columns) = header_in_comment(comment) {
                 self.columns = columns;
             }
             return each(Line::Comment(comment));
@@ -170,8 +182,15 @@ impl Table {
                 self.columns = columns;
                 return Ok(ControlFlow::Continue(()));
             }
-            if self.is_title(line) {
-                return each(Line::Title(line));
+            if self.titles.iter().any(|title| title == line) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            if !self.has_rows && self.titles.len() < 20 && is_title(line) {
+                self.titles.push(line.into());
+                let (name, title) = (self.name.display(), quoted(line));
+                return each(Line::Skipped(&format!(
+                    "{name}: line {number}: skipped {title} as a title"
+                )));
             }
             if let [only] = fields[..] {
                 fields = only.split_whitespace().collect();
@@ -180,15 +199,27 @@ impl Table {
         self.has_rows = true;
         each(Line::Row(Row { fields: &fields, numbers: &[], columns: &self.columns }))
     }
+}
 
-    fn is_title(&mut self, line: &str) -> bool {
-        let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
-        let starts_as_row = line.split_whitespace().take(2).all(|word| word.parse::<i64>().is_ok());
-        if has_word && !starts_as_row && !self.has_rows && self.titles.len() < 20 {
-            self.titles.push(line.into());
+fn is_title(line: &str) -> bool {
+    let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
+    let words = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    let starts_as_row = words.take(2).all(|word| word.parse::<f64>().is_ok_and(f64::is_finite));
+    has_word && !starts_as_row
+}
+
+/// The columns, if a comment is a list of their names and nothing else. One name alone is only a
+/// word, unless it follows a key such as `Format:`.
+fn header_in_comment(comment: &str) -> Option<Vec<Option<Column>>> {
+    let (names, least) = match comment.split_once(':') {
+        None => (comment, 2),
+        Some((key, names)) => {
+            let key = key.split_whitespace().last()?.to_lowercase();
+            HEADER_KEYS.contains(&key.as_str()).then_some((names, 1))?
         }
-        self.titles.iter().any(|title| title == line)
-    }
+    };
+    let columns: Vec<_> = split(names).into_iter().map(Column::named).collect();
+    (columns.len() >= least && !columns.contains(&None)).then_some(columns)
 }
 
 /// The columns, if these fields name any.
@@ -231,7 +262,7 @@ fn split(line: &str) -> Vec<&str> {
 }
 
 /// Without the marks that make a spreadsheet keep a number as text.
-fn unquote(field: &str) -> &str {
+pub(super) fn unquote(field: &str) -> &str {
     field.trim_matches(|c: char| matches!(c, '"' | '\'' | '=') || c.is_whitespace())
 }
 
@@ -254,9 +285,21 @@ impl<'a> Row<'a> {
         }
     }
 
+    pub fn has_header(&self) -> bool {
+        !self.columns.is_empty()
+    }
+
     #[inline]
     fn index(&self, column: Column) -> Option<usize> {
         self.columns.iter().position(|&named| named == Some(column))
+    }
+
+    /// The field at `index`, as a number.
+    #[inline]
+    pub fn number_at(&self, index: usize, name: &str) -> Result<i64> {
+        self.numbers
+            .get(index)
+            .map_or_else(|| integer(self.fields[index], name), |&number| Ok(number))
     }
 
     /// `None` if the table has no such column.
@@ -281,8 +324,9 @@ impl<'a> Row<'a> {
     /// `None` if the table has no columns for a chunk.
     #[inline(always)]
     pub fn chunk(&self) -> Result<Option<ChunkPos>> {
-        let (x, z) = (self.number(Column::ChunkX)?, self.number(Column::ChunkZ)?);
-        x.zip(z).map(|(x, z)| chunk(x, z)).transpose()
+        let x = if self.index(Column::ChunkX).is_some() { Column::ChunkX } else { Column::X };
+        let z = if self.index(Column::ChunkZ).is_some() { Column::ChunkZ } else { Column::Z };
+        self.number(x)?.zip(self.number(z)?).map(|(x, z)| chunk(x, z)).transpose()
     }
 }
 
@@ -318,7 +362,7 @@ fn respelled(text: &str, name: &str) -> Result<i64> {
 
 /// The start of some input, safe to print.
 pub(super) fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(60).collect::<String>())
+    format!("{:?}", text.chars().take(100).collect::<String>())
 }
 
 #[cfg(test)]

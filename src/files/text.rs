@@ -1,19 +1,47 @@
-//! Text files, in UTF-8 or in UTF-16 with a byte-order mark.
+//! Text from anywhere, in UTF-8 or in UTF-16 with a byte-order mark.
 
-use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+pub(super) use super::paths::open;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 
-/// The largest file that is read whole.
-const SMALL_FILE: u64 = 1 << 20;
+/// The most bytes that are read whole.
+const SMALL: u64 = 1 << 20;
 
-pub(super) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|cause| Error::in_file(path, cause))
+/// Bytes for a reader, with the name that its messages give them.
+///
+/// ```
+/// use slimefind::{Input, Pattern};
+///
+/// let error = Pattern::read_from(Input::new("the box", "#O#".as_bytes())).unwrap_err();
+/// assert!(error.to_string().starts_with("the box: line 1, column 2"));
+/// ```
+pub struct Input<'a> {
+    pub(crate) name: PathBuf,
+    pub(crate) bytes: Box<dyn Read + 'a>,
+    /// Known only if the name is a regular file's.
+    pub(crate) len: Option<u64>,
+}
+
+impl<'a> Input<'a> {
+    /// The bytes of a slice or a stream.
+    pub fn new(name: &str, bytes: impl Read + 'a) -> Self {
+        Self { name: name.into(), bytes: Box::new(bytes), len: None }
+    }
+
+    pub(super) fn small_text(&mut self) -> Result<String> {
+        let (mut bytes, mut text) = ((&mut self.bytes).take(SMALL + 1), String::new());
+        let read = decoded(&mut bytes).read_to_string(&mut text);
+        read.map_err(|cause| Error::in_file(&self.name, cause))?;
+        if bytes.limit() == 0 {
+            return Err(Error::in_file(&self.name, "the file is larger than 1 MiB"));
+        }
+        Ok(text)
+    }
 }
 
 pub(super) fn decoded(bytes: impl Read) -> impl Read {
@@ -23,19 +51,10 @@ pub(super) fn decoded(bytes: impl Read) -> impl Read {
         .build(bytes)
 }
 
-pub(super) fn read_small(path: &Path) -> Result<String> {
-    let (mut file, mut text) = (open(path)?.take(SMALL_FILE + 1), String::new());
-    decoded(&mut file).read_to_string(&mut text).map_err(|cause| Error::in_file(path, cause))?;
-    if file.limit() == 0 {
-        return Err(Error::in_file(path, "the file is larger than 1 MiB"));
-    }
-    Ok(text)
-}
-
 impl Pattern {
-    /// The pattern in a file, and a warning if its spaces look like layout rather than wildcards.
-    pub fn read(path: impl AsRef<Path>) -> Result<(Self, Option<&'static str>)> {
-        let path = path.as_ref();
-        Self::parse_with_warning(&read_small(path)?).map_err(|cause| Error::in_file(path, cause))
+    /// The pattern in `input`, and a warning if its wildcards look as if they were meant otherwise.
+    pub fn read_from(mut input: Input) -> Result<(Self, Option<&'static str>)> {
+        let text = input.small_text()?;
+        Self::parse_with_warning(&text).map_err(|cause| Error::in_file(&input.name, cause))
     }
 }

@@ -30,7 +30,7 @@ impl Pattern {
         }
     }
 
-    /// The pattern, and a warning if its spaces look like layout rather than wildcards.
+    /// The pattern, and a warning if its wildcards look as if they were meant otherwise.
     pub(crate) fn parse_with_warning(text: &str) -> Result<(Self, Option<&'static str>)> {
         let rows = rows(text);
         let mut cells = Vec::new();
@@ -55,7 +55,7 @@ impl Pattern {
             refuse!("the pattern is empty");
         };
         if cells.is_empty() {
-            refuse!("the pattern is all wildcards: it needs a # or a . cell");
+            refuse!("the pattern is all wildcards: it needs a # for slime or a . for not slime");
         }
         Ok((Self::from_cells(width as u32, rows.len() as u32, cells), warning(&rows)))
     }
@@ -79,7 +79,10 @@ fn rows(text: &str) -> Vec<(usize, &str)> {
 fn warning(rows: &[(usize, &str)]) -> Option<&'static str> {
     let drawn = || rows.iter().map(|(_, row)| row).filter(|row| !row.is_empty());
     let alternates = |row: &&str| row.trim().bytes().skip(1).step_by(2).all(|byte| byte == b' ');
-    if drawn().all(alternates) && drawn().any(|row| row.trim().len() > 1) {
+    let has = |symbols: &[char]| drawn().any(|row| row.contains(symbols));
+    if has(&['X', 'x']) && !has(&['#']) {
+        Some("the pattern has no slime in it: X means \"either\", and # means slime")
+    } else if drawn().all(alternates) && drawn().any(|row| row.trim().len() > 1) {
         Some("the pattern looks spaced out, and each space counts as a wildcard cell")
     } else if drawn().all(|row| row.starts_with(' ')) {
         Some("the pattern looks indented, and each space counts as a wildcard cell")
@@ -120,6 +123,7 @@ mod tests {
         assert!(warning("  ##\n  ##").unwrap().contains("indented"));
         assert_eq!(warning("###\n# #\n###"), None);
         assert_eq!(warning("#\n#"), None);
+        assert_eq!(warning("#X\n.#"), None);
     }
 
     #[test]

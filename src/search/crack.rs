@@ -1,8 +1,12 @@
 //! `crack`: the seeds that fit observed chunks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::algo::crack::{Observation, RandomSeeds, chance_fits, most_telling};
+use super::{Event, Progress};
+use crate::algo::crack::{
+    LEAST_SLIME, MOST_SOLVES, Margin, Observation, Observations, RandomSeeds, Split, most_telling,
+    typed_seed,
+};
 use crate::algo::hensel::Solver;
 use crate::algo::{Harvest, Pile};
 use crate::cpu::solve_at_origin;
@@ -13,8 +17,8 @@ use crate::slime::{Area, ChunkPos, Rule};
 const MOST_EXPECTED: f64 = 1e5;
 /// Chunks close together can leave far more than expected.
 const MOST_LISTED: usize = 1 << 22;
-/// With fewer slime chunks there are too many roots to lift, whatever else was seen.
-const LEAST_SLIME: usize = 6;
+/// With a margin, the solver's seeds are only candidates. This many take a few seconds.
+const MOST_CANDIDATES: usize = 1 << 24;
 /// The search for a wrong observation leaves out one of this many groups at a time.
 const GROUPS: usize = 24;
 
@@ -26,53 +30,110 @@ pub struct Fit {
     pub seed: i64,
     /// The full seeds with those bits that the game can pick when the seed box is left empty.
     pub random_seeds: Vec<i64>,
+    /// The number of up to ten digits with those bits, if there is one. Few seeds have one by
+    /// chance, so it was probably typed into the seed box, or is the hash of text that was.
+    pub typed_seed: Option<i64>,
 }
 
 /// What observations say about a world's seed.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Cracked {
-    /// Every seed that fits them all, in rising order.
+    /// Every seed that fits them all, but for the margin, in rising order.
     pub fits: Vec<Fit>,
     /// If several do: the chunk to look at next, and in how many of them it is slime.
     pub next: Option<(ChunkPos, usize)>,
     /// If several do: about how many such looks would leave one.
     pub looks_needed: u32,
-    /// If none does: each observation without which some would, and those seeds.
+    /// With a margin: the observations that every one of those seeds contradicts.
+    pub wrong: Vec<Observation>,
+    /// If none does, and there is no margin: each observation without which some would, and those seeds.
     pub suspects: Vec<(Observation, Vec<Fit>)>,
 }
 
 /// Finds the seeds that fit `observations`. Too few, or two that disagree, are an error that says so.
 pub fn crack(rule: Rule, observations: &[Observation]) -> Result<Cracked> {
-    let seen = distinct(observations)?;
-    let (slime, expected) = (seen.iter().filter(|seen| seen.slime).count(), chance_fits(&seen));
-    if expected > MOST_EXPECTED || slime < LEAST_SLIME {
-        let more = more_needed(expected).max(LEAST_SLIME.saturating_sub(slime) as u32);
+    Observations { seen: observations.into(), margin: Margin::NONE }.crack(rule, |_| {})
+}
+
+impl Observations {
+    /// As [`crack`], but finds every seed that fits within the margin, and tells `observer` how many
+    /// solves are done. A margin that would take more than seconds is an error that says so.
+    pub fn crack(&self, rule: Rule, mut observer: impl FnMut(Event)) -> Result<Cracked> {
+        let (seen, margin) = (distinct(&self.seen)?, self.margin);
+        let split = plan(&seen, margin)?;
+        let mut solver = Solver::new(rule, Area::whole_world(), Vec::new());
+        let (mut seeds, mut candidates) = (BTreeSet::new(), 0);
+        for (done, kept) in split.subsets(&seen).enumerate() {
+            let (done, total, hits) = (done as f64, split.solves(), seeds.len() as u64);
+            observer(Event::Progress(Progress { done, total, hits }));
+            let found = solve(&mut solver, kept.into_iter())?;
+            candidates += found.len();
+            seeds.extend(found.into_iter().filter(|&seed| margin.allows(rule, seed, &seen)));
+            if seeds.len() > MOST_LISTED || candidates > MOST_CANDIDATES {
+                refuse!(
+                    "too few chunks to tell the seed with this error margin: add slime chunks that lie farther apart"
+                );
+            }
+        }
+        let (seeds, random_seeds) = (Vec::from_iter(seeds), RandomSeeds::new());
+        let fit = |&seed: &i64| Fit {
+            seed,
+            random_seeds: random_seeds.ending_in(seed),
+            typed_seed: typed_seed(seed),
+        };
+        let mut cracked = Cracked::default();
+        if !seeds.is_empty() {
+            let is_wrong = |seen: &Observation| seeds.iter().all(|&seed| !seen.holds(rule, seed));
+            cracked.fits = seeds.iter().map(fit).collect();
+            cracked.next = most_telling(rule, &seeds, self.seen[self.seen.len() - 1].chunk);
+            cracked.looks_needed = seeds.len().next_power_of_two().ilog2();
+            cracked.wrong = seen.into_iter().filter(is_wrong).collect();
+        } else if margin == Margin::NONE {
+            for (index, seeds) in suspects(&mut solver, &seen)? {
+                cracked.suspects.push((seen[index], seeds.iter().map(fit).collect()));
+            }
+        }
+        Ok(cracked)
+    }
+}
+
+/// The solves to do, unless they would give too many seeds or take too long.
+fn plan(seen: &[Observation], margin: Margin) -> Result<Split> {
+    let slime = seen.partition_point(|seen| seen.slime);
+    let counts = [slime, seen.len() - slime];
+    let (expected, sure) =
+        (margin.chance_fits(counts), slime.saturating_sub(margin.slime as usize));
+    if expected > MOST_EXPECTED || sure < LEAST_SLIME {
+        let more = more_needed(expected).max(LEAST_SLIME.saturating_sub(sure) as u32);
+        let doubted = if margin.slime > 0 {
+            format!(", of which {} may be wrong", margin.slime)
+        } else {
+            String::new()
+        };
         refuse!(
-            "too few chunks to tell the seed: {slime} are slime, and about {more} more slime chunks are needed"
+            "too few chunks to tell the seed: {slime} are slime{doubted}, and about {more} more slime chunks are needed"
         );
     }
-    let mut solver = Solver::new(rule, Area::whole_world(), Vec::new());
-    let random_seeds = RandomSeeds::new();
-    let fits = |seeds: &[i64]| {
-        seeds.iter().map(|&seed| Fit { seed, random_seeds: random_seeds.ending_in(seed) }).collect()
+    let Some(split) = Split::new(counts, margin) else {
+        refuse!(
+            "an error margin of {} among {slime} slime chunks and {} among {} others would take more than \
+             {MOST_SOLVES} solves, which is the limit. Lower the margin, or add slime chunks",
+            margin.slime,
+            margin.not_slime,
+            counts[1]
+        );
     };
+    Ok(split)
+}
 
-    let seeds = solve(&mut solver, seen.iter())?;
-    if !seeds.is_empty() {
-        let last = observations[observations.len() - 1].chunk;
-        let looks_needed = seeds.len().next_power_of_two().ilog2();
-        return Ok(Cracked {
-            fits: fits(&seeds),
-            next: most_telling(rule, &seeds, last),
-            looks_needed,
-            suspects: Vec::new(),
-        });
-    }
+/// The seeds that contradict just one observation, by its index.
+fn suspects(solver: &mut Solver, seen: &[Observation]) -> Result<BTreeMap<usize, Vec<i64>>> {
+    let rule = solver.rule;
     let mut suspects = BTreeMap::<usize, Vec<i64>>::new();
     for group in 0..GROUPS.min(seen.len()) {
         let others = seen.iter().enumerate().filter(|(index, _)| index % GROUPS != group);
-        for seed in solve(&mut solver, others.map(|(_, seen)| seen))? {
+        for seed in solve(solver, others.map(|(_, seen)| seen))? {
             let mut wrong =
                 (group..seen.len()).step_by(GROUPS).filter(|&index| !seen[index].holds(rule, seed));
             if let (Some(only), None) = (wrong.next(), wrong.next()) {
@@ -80,8 +141,7 @@ pub fn crack(rule: Rule, observations: &[Observation]) -> Result<Cracked> {
             }
         }
     }
-    let suspects = suspects.into_iter().map(|(index, seeds)| (seen[index], fits(&seeds))).collect();
-    Ok(Cracked { suspects, ..Cracked::default() })
+    Ok(suspects)
 }
 
 /// Each slime chunk keeps a tenth of the wrong seeds, and one more makes it likely that none is left.

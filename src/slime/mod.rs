@@ -2,6 +2,7 @@
 
 mod area;
 mod coords;
+mod place;
 pub(crate) mod redraw;
 mod ring;
 pub(crate) mod rule;
@@ -12,6 +13,7 @@ pub(crate) mod turn;
 pub use area::Area;
 pub(crate) use area::Rect;
 pub use coords::{BlockPos, ChunkPos, WORLD_RADIUS};
+pub use place::{Place, Scale};
 pub use ring::Ring;
 pub use rule::Rule;
 pub use seed::TypedSeed;

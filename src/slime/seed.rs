@@ -45,6 +45,30 @@ impl FromStr for TypedSeed {
     }
 }
 
+impl TypedSeed {
+    /// The number that was probably meant by text that the game would hash, such as `[12345]`,
+    /// `Seed: 12,345` or `−5`.
+    pub fn meant_number(text: &str) -> Option<i64> {
+        let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}', '\u{2014}'], "-");
+        // Text from a web page may bring invisible marks along.
+        let is_wrapping =
+            |c: char| c.is_whitespace() || "[]()<>\"'`“”‘’:=,;\u{200B}\u{200E}\u{FEFF}".contains(c);
+        let text = text.trim_matches(is_wrapping).trim_start_matches("seed");
+        let text = text.trim_matches(is_wrapping).trim_end_matches(['l', '.']);
+        let text = text.strip_suffix(".0").unwrap_or(text);
+        if let Some(digits) = text.strip_prefix("0x") {
+            return u64::from_str_radix(digits, 16).ok().map(|bits| bits as i64);
+        }
+        let groups: Vec<_> =
+            text.split(|c: char| c.is_whitespace() || ",._'’".contains(c)).collect();
+        let (first, thousands) = groups.split_first()?;
+        let is_grouped = !first.is_empty() && thousands.iter().all(|group| group.len() == 3);
+        // Some tools print a negative seed's 64 bits without a sign.
+        let digits = Some(groups.concat()).filter(|_| is_grouped)?;
+        digits.parse().ok().or(digits.parse::<u64>().ok().map(|bits| bits as i64))
+    }
+}
+
 fn ascii_digit(c: char) -> char {
     DIGIT_ZEROS
         .iter()

@@ -1,13 +1,16 @@
 //! What observed chunks say about a seed. `hensel`'s solver does the solving.
 
+mod margin;
+
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::estimate::{SEEDS, cell_density};
 use super::groups::Groups;
 use crate::pattern::Cell;
 use crate::slime::rule::{INCREMENT, MULTIPLIER, STATE_MASK, inverse};
 use crate::slime::{ChunkPos, Rect, Rule};
+pub use margin::Margin;
+pub(crate) use margin::{LEAST_SLIME, MOST_SOLVES, Split};
 
 /// A chunk that was seen to be slime, or not to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,10 +46,20 @@ impl fmt::Display for Observation {
     }
 }
 
-/// About how many seeds fit by chance.
-pub(crate) fn chance_fits(observations: &[Observation]) -> f64 {
-    let slime = observations.iter().filter(|seen| seen.slime).count();
-    SEEDS * cell_density(slime, observations.len() - slime, 0.0)
+/// What was seen of a world, and how much of that may be wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Observations {
+    /// The chunks, in the order they were given.
+    pub seen: Vec<Observation>,
+    /// How many of them a seed may contradict.
+    pub margin: Margin,
+}
+
+/// The number that a player would have typed to get these low 48 bits, if it has at most ten
+/// digits. So has the hash of any text. One seed in 14,000 passes by chance.
+pub(crate) fn typed_seed(low_bits: i64) -> Option<i64> {
+    Some(low_bits << 16 >> 16).filter(|seed| seed.abs() < 10_000_000_000)
 }
 
 /// A chunk near `last` that parts `seeds` about evenly, and in how many of them it is slime.

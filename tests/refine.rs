@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Folder, rows};
-use slimefind::{Format, Growth, Observation, Pattern, Refine, Seeds};
+use slimefind::{Format, Growth, Input, Observation, Pattern, Refine, Seeds};
 
 const HIT: &str = "3401,6057,100103745034619";
 const GROWN: &str = "20,5,4,3401(54416),6057(96912),100103745034619";
@@ -71,6 +71,8 @@ fn results_read_the_same_however_they_were_saved() {
         b"Caf\xE9 finds\rseed\tnote\tchunk z\tchunk_x\r'100103745034619\t\"a\tb, c\"\t6057.0\t3401\r".into(),
         "\"3401\" , \"6057\",\"100103745034619\",,  # the best\n".into(),
         "\"3401,6057,100103745034619\"\n".into(),
+        format!("# ordered by: z, x, seed\n# distance\n{HIT}").into(),
+        "# 4x4 Slime Chunk Seeds for position (54416, 96912)\n# Format: seed\n100103745034619\n".into(),
         "  3401   6057 100103745034619\n".into(),
         "# 4x4 Slime Chunk Seeds for position (3401, 6057)\n# Format: seed\n100103745034619\n".into(),
         "\"# SEED: 100103745034619\",,,,\n# Pattern: 4x4,,,,\n3401,6057,54416,96912,6057\n".into(),
@@ -115,6 +117,72 @@ fn false_rows_are_reported_and_left_out() {
 }
 
 #[test]
+fn a_header_in_blocks_is_told_by_its_rows() {
+    let folder = Folder::new();
+    let found = folder.ok("hensel --size 3 --at 1600000 -16 --limit 2 -o -");
+    let seeds: Vec<_> = rows(&found).iter().map(|row| row.rsplit(',').next().unwrap()).collect();
+    let near = folder.ok("hensel --size 3 --at 32 -16 --limit 1 -o -");
+    for (position, seeds, expected, in_blocks) in [
+        ("1600000, -16", seeds.join("\n"), &found, false),
+        ("25600000, -256", seeds.join("\n"), &found, true),
+        ("512, -256", near.rsplit(',').next().unwrap().into(), &near, true),
+    ] {
+        folder.write(
+            "old.txt",
+            format!("# 3x3 Slime Chunk Seeds for position ({position})\n5\n{seeds}"),
+        );
+        folder.write("new.txt", expected);
+        let run = folder.run("refine old.txt -");
+        assert_eq!(run.stdout, folder.ok("refine new.txt -"));
+        assert_eq!(run.stderr.matches("in blocks").count(), usize::from(in_blocks), "{run:?}");
+    }
+}
+
+#[test]
+fn the_best_are_all_different() {
+    // The six 3x3 in one 4x5, over several batches, and then another.
+    let within = (0..6).map(|at| format!("{},{},100103745034619\n", 3401 + at % 2, 6057 + at / 2));
+    let hits = String::from_iter(within).repeat(6000) + "7918,6680,12345";
+    for growth in [Growth::Rect, Growth::Glob(100), Growth::Glob(10)] {
+        let input = Input::new("hits", hits.as_bytes());
+        let refined = Refine::new(growth).write_from(input, std::io::sink(), Format::Text).unwrap();
+        let seeds: Vec<_> = refined.best.iter().map(|grown| grown.seed).collect();
+        assert_eq!(seeds, [100103745034619, 12345], "{growth:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_is_heard_while_waiting_and_with_huge_patterns() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    let folder = Folder::new();
+    let (rule, side) = (slimefind::Rule::VANILLA, 0..256);
+    let cells =
+        side.clone().flat_map(|z| side.clone().map(move |x| slimefind::ChunkPos::new(x, z)));
+    let wrong = cells.filter(|&chunk| !rule.is_slime(1, chunk)).count();
+    folder.write("huge.txt", format!("0,0,1,{wrong}\n").repeat(100_000));
+    for input in ["-", "huge.txt"] {
+        let mut command = folder.command(&format!("refine --glob --pattern 256 {input} out.txt"));
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+        let (_open, mut notes) = (child.stdin.take(), BufReader::new(child.stderr.take().unwrap()));
+        // The first note comes once the signal is caught.
+        notes.read_line(&mut String::new()).unwrap();
+        std::thread::sleep(Duration::from_millis(200));
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let since = Instant::now();
+        while child.try_wait().unwrap().is_none() && since.elapsed() < Duration::from_secs(3) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        child.kill().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130), "{input}");
+        assert_eq!(folder.names(), ["huge.txt"]);
+    }
+}
+
+#[test]
 fn with_no_input_the_folder_must_have_one_result_file() {
     let folder = Folder::new();
     folder.refuses("refine", "no slime_results.txt");
@@ -148,7 +216,7 @@ fn patterns_and_seed_lists_read_the_same_however_they_were_saved() {
 
 #[test]
 fn no_reader_panics() {
-    let pieces = "\n|\n|\r|,|,|;|\t| |\"|#|.|-|0|7|1875000|99999999999999999999|e+|seed|x|z|no|é|\0|{|}|:|3x3|/|# Seed: |# Pattern: |# Salt: | Slime |position";
+    let pieces = "\n|\n|\r|,|,|;|\t| |\"|#|.|-|0|7|1875000|99999999999999999999|e+|seed|x|z|no|é|\0|{|}|:|3x3|/|# Seed: |# Pattern: |# Salt: | Slime |position|[|]|(|~|/tp |Chunk: |The nearest | is at | in ";
     let (pieces, mut random): (Vec<_>, _) =
         (pieces.split('|').collect(), fastrand::Rng::with_seed(10));
     let (folder, mut accepted) = (Folder::new(), 0);

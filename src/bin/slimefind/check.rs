@@ -5,22 +5,26 @@ use std::path::PathBuf;
 
 use slimefind::{BlockPos, ChunkPos, Ring, Rule, WORLD_RADIUS};
 
-use crate::args::{Globals, SeedArgs, Units, coordinate};
+use crate::args::{Globals, SeedArgs, Units};
 use crate::search::teleport;
 use crate::{Exit, Outcome, bad_input};
+
+/// Slime chunks spawn slimes only below this height.
+const SLIME_CEILING: i32 = 40;
 
 /// Say whether a chunk is slime, and which is the nearest that is
 #[derive(clap::Args)]
 #[command(
-    override_usage = "slimefind check [OPTIONS] <SEED> <X> <Z>\n       slimefind check [OPTIONS] --save <PATH> <X> <Z>",
+    override_usage = "slimefind check [OPTIONS] <SEED> <X> [Y] <Z>\n       slimefind check [OPTIONS] --save <PATH> <X> [Y] <Z>",
     after_help = "\
 Examples:
   slimefind check 12345 3 -7
-  slimefind check --save saves/MyWorld --in-blocks -211.5 1040.3"
+  slimefind check 12345 \"XYZ: -211.500 / 12.00000 / 1040.300\"
+  slimefind check --save saves/MyWorld --in-blocks -211.5 12 1040.3"
 )]
 pub struct Args {
-    /// The world's seed, then the chunk
-    #[arg(value_names = ["SEED", "X", "Z"], num_args = 1..=3, required = true, allow_negative_numbers = true)]
+    /// The world's seed, then the position: X Z, X Y Z with --in-blocks, or a line of F3 or F3+C
+    #[arg(value_names = ["SEED", "POSITION"], num_args = 1.., required = true, allow_negative_numbers = true)]
     values: Vec<String>,
     /// Read the seed from a world's folder or its level.dat
     #[arg(long, value_name = "PATH")]
@@ -31,19 +35,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
-        let (seed, x, z) = match (&self.values[..], &self.save) {
-            ([seed, x, z], None) => (Some(seed.clone()), x, z),
-            ([x, z], Some(_)) => (None, x, z),
-            _ => return Err(bad_input("give SEED X Z, or --save PATH and X Z")),
-        };
-        let (at, rule) = ([coordinate(x)?, coordinate(z)?], globals.rule());
-        let (chunk, seed) =
-            (self.units.chunk(&at)?, SeedArgs { seed, save: self.save }.get(globals)?);
-        let block = if self.units.in_blocks {
-            BlockPos { x: at[0].floor() as i32, z: at[1].floor() as i32 }
-        } else {
-            middle(chunk)
-        };
+        let (seed, position) = self.values.split_at(usize::from(self.save.is_none()));
+        if position.is_empty() || matches!(position, [only] if only.parse::<f64>().is_ok()) {
+            return Err(bad_input("give SEED X Z, or --save PATH and X Z"));
+        }
+        let (place, rule) = (self.units.place(&position.join(" "))?, globals.rule());
+        let seed = SeedArgs { seed: seed.first().cloned(), save: self.save }.get(globals)?;
+        let (chunk, block) = (place.chunk, place.block.unwrap_or(middle(place.chunk)));
 
         let mut out = io::stdout().lock();
         if rule.is_slime(seed, chunk) {
@@ -64,6 +62,12 @@ impl Args {
             out,
             "In spawning range of block {block}: {chunks} slime chunks, or {blocks} slime blocks."
         )?;
+        if let Some(y @ SLIME_CEILING..) = place.y {
+            writeln!(
+                out,
+                "Slimes need y < {SLIME_CEILING} to spawn in a slime chunk, and this position is at y = {y}."
+            )?;
+        }
         Ok(Exit::Finished)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::ArgAction;
 use slimefind::{Area, ChunkPos, Job, Seeds};
 
-use crate::args::{AreaArgs, Globals, coordinate};
+use crate::args::{AreaArgs, Globals, POSITION};
 use crate::search::{SearchArgs, Telling, place};
-use crate::{Outcome, tools};
+use crate::{Outcome, input, tools};
 
 /// Match a pattern, or come near it, in many seeds by convolution
 #[derive(clap::Args)]
@@ -19,19 +18,18 @@ Examples:
   slimefind fft patterns/creeper.txt --mismatches 10 --seeds 0.. --limit 5
   slimefind fft pattern.txt --seed-file seeds.txt --radius 100")]
 pub struct Args {
-    /// A file with # for slime, . for not slime, and ? for either; up to 256x256
+    /// A file with # for slime, . for not slime, and ? for either; up to 256x256; - is stdin
     #[arg(default_value = "pattern.txt")]
     pattern: PathBuf,
     /// The seeds from A to B, or from A until stopped [default: 0..999]
     #[arg(long, value_name = "A..B|A..", group = "source", allow_hyphen_values = true)]
     seeds: Option<Seeds>,
-    /// The seeds in a file: one a line, or a column named seed
+    /// The seeds in a file: one a line, a JSON array, or a column named seed; - is stdin
     #[arg(long, value_name = "FILE", group = "source")]
     seed_file: Option<PathBuf>,
     /// Seeds in which this chunk is slime, until stopped
-    #[arg(long, num_args = 2, value_names = ["X", "Z"], action = ArgAction::Set, group = "source",
-        allow_negative_numbers = true, value_parser = coordinate)]
-    slime_at: Option<Vec<f64>>,
+    #[arg(long, value_name = POSITION, group = "source")]
+    slime_at: Option<String>,
     /// Allow K wrong cells, and report how many each hit has
     #[arg(long, value_name = "K")]
     mismatches: Option<u32>,
@@ -52,7 +50,7 @@ impl Args {
         })?;
         let seeds = match (self.seeds, &self.seed_file, &self.slime_at) {
             (Some(seeds), ..) => seeds,
-            (_, Some(file), _) => Seeds::read(file, |note| globals.note(note))?,
+            (_, Some(file), _) => Seeds::read_from(input::open(file)?, |note| globals.note(note))?,
             (.., Some(at)) => Seeds::with_slime_at(self.area.units.chunk(at)?)?,
             _ => Seeds::range(0, 999)?,
         };

@@ -1,9 +1,8 @@
 //! `slimefind hensel`
 
-use clap::ArgAction;
 use slimefind::{ChunkPos, Job, Pattern, WORLD_RADIUS};
 
-use crate::args::{AreaArgs, Globals, ShapeArgs, coordinate};
+use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs};
 use crate::search::{SearchArgs, Telling, place};
 use crate::{Outcome, tools};
 
@@ -20,9 +19,8 @@ pub struct Args {
     #[command(flatten)]
     shape: ShapeArgs,
     /// Skip the positions that are nearer to the centre than this one
-    #[arg(long, num_args = 2, value_names = ["X", "Z"], action = ArgAction::Set, allow_negative_numbers = true,
-        value_parser = coordinate)]
-    start: Option<Vec<f64>>,
+    #[arg(long, value_name = POSITION)]
+    start: Option<String>,
     /// Search the area all at once, which is faster when it is large, and sort at the end.
     /// --whole-world does this too, unless it has a --limit and no --shard
     #[arg(long)]

@@ -6,6 +6,7 @@ mod cluster;
 mod crack;
 mod fft;
 mod hensel;
+mod input;
 mod map;
 mod picture;
 mod refine;
@@ -17,7 +18,7 @@ mod world;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use slimefind::Error;
 
 use args::Globals;
@@ -62,7 +63,8 @@ type Outcome = anyhow::Result<Exit>;
 
 fn main() -> ExitCode {
     // Windows shells leave `*` to the program.
-    let Cli { command, globals } = Cli::parse_from(wild::args_os());
+    let Cli { command, globals } =
+        Cli::parse_from(args::with_positions_joined(&Cli::command(), wild::args_os()));
     let outcome = match command {
         Command::Cluster(args) => args.run(&globals),
         Command::World(args) => args.run(&globals),

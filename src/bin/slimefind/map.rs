@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use atomic_write_file::AtomicWriteFile;
-use clap::ArgAction;
 use slimefind::{Error, Pattern};
 
-use crate::args::{AreaArgs, Globals, SeedArgs, ShapeArgs, coordinate};
+use crate::args::{AreaArgs, Globals, POSITION, SeedArgs, ShapeArgs};
 use crate::picture::Picture;
 use crate::{Exit, Outcome, bad_input};
 
@@ -34,9 +33,8 @@ pub struct Args {
     #[arg(long)]
     ring: bool,
     /// Outline a hit of --size or --pattern at this position, and centre on it
-    #[arg(long, num_args = 2, value_names = ["X", "Z"], action = ArgAction::Set, allow_negative_numbers = true,
-        value_parser = coordinate)]
-    hit: Option<Vec<f64>>,
+    #[arg(long, value_name = POSITION)]
+    hit: Option<String>,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use slimefind::{Format, Growth, Refine, Refined};
+use slimefind::{Growth, Pattern, Refine, Refined};
 
-use crate::args::{Globals, solid};
+use crate::args::{FormatArgs, Globals, solid};
 use crate::terminal::{self, counted};
-use crate::{Exit, Outcome, bad_input, tools};
+use crate::{Exit, Outcome, bad_input, input, tools};
 
 /// Grow each hit of a result file into its largest rectangle or its connected region
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ Examples:
   slimefind refine slime_4x4_results.txt -
   slimefind refine --pattern patterns/ring.txt hits.csv grown.txt")]
 pub struct Args {
-    /// Results of hensel, world or fft [default: slime_results.txt, or the folder's one result file]
+    /// Results of hensel, world or fft; - is stdin [default: slime_results.txt, or the folder's one result file]
     input: Option<PathBuf>,
     /// Where rows go; - is stdout [default: refined_results.txt or glob_results.txt]
     #[arg(value_name = "OUTPUT")]
@@ -38,12 +38,11 @@ pub struct Args {
     /// What the hits are [default: as the file's header says, or else 3x3]
     #[arg(long, value_name = "N|WxH|FILE")]
     pattern: Option<PathBuf>,
-    /// Stop a glob at N chunks, and mark its row
-    #[arg(long, value_name = "N", default_value = "100000")]
-    max: u32,
-    /// How rows are written
-    #[arg(long, value_name = "text|csv|jsonl", default_value = "text")]
-    format: Format,
+    /// Stop a glob at N chunks, and mark its row [default: 100000]
+    #[arg(long, value_name = "N")]
+    max: Option<u32>,
+    #[command(flatten)]
+    format: FormatArgs,
     /// Run this command's part of selftest instead
     #[arg(long)]
     test: bool,
@@ -55,39 +54,52 @@ impl Args {
             return tools::selftest(Some("refine"), 0);
         }
         let (growth, default) = if self.glob {
-            (Growth::Glob(self.max), "glob_results.txt")
+            (Growth::Glob(self.max.unwrap_or(100_000)), "glob_results.txt")
         } else {
             (Growth::Rect, "refined_results.txt")
         };
-        let (input, stop) = (self.input.map_or_else(only_results, Ok)?, terminal::stop_flag()?);
+        if self.max.is_some() && !self.glob {
+            globals.note("warning: --max does nothing without --glob");
+        }
+        let path = self.input.map_or_else(only_results, Ok)?;
+        // Until Ctrl-C is caught, it ends any wait for the pattern.
+        let pattern = self.pattern.map(|pattern| read_pattern(&pattern, globals)).transpose()?;
+        let stop = terminal::stop_flag()?;
         let mut refine = Refine::new(growth)
             .threads(globals.threads())
             .stop_on(&stop)
             .observe(terminal::observer(globals, "bytes"));
-        if let Some(pattern) = &self.pattern {
-            let size = pattern
-                .to_str()
-                .filter(|text| text.chars().all(|c| c.is_ascii_digit() || c == 'x'));
-            refine = refine.pattern(size.map_or_else(|| globals.read_pattern(pattern), solid)?);
+        if let Some(pattern) = pattern {
+            refine = refine.pattern(pattern);
         }
         if let Some(rule) = globals.salt {
             refine = refine.rule(rule);
         }
-        globals.note(format!("Refining {}", input.display()));
+        let (name, results) = (input::name(&path), input::open_until(&path, &stop)?);
         let output = self.target.or(self.output).unwrap_or_else(|| default.into());
+        let format = self.format.get(Some(&output), globals);
+        globals.note(format!("Refining {name}"));
         let refined = if output == Path::new("-") {
-            refine.write_to(&input, io::stdout().lock(), self.format)
+            refine.write_from(results, io::stdout().lock(), format)
+        } else if path == Path::new("-") && input::is_stdin(&output) {
+            return Err(bad_input(format!(
+                "{}: the output would overwrite the input",
+                output.display()
+            )));
         } else {
-            refine.save(&input, &output, self.format)
+            refine.save_from(results, &output, format)
         }?;
 
         if refined.stopped {
             globals.note("Interrupted. No file was changed.");
             return Ok(Exit::Interrupted);
         }
+        if refined.pattern_assumed {
+            globals.note("If the hits are not 3x3, give their --pattern.");
+        }
         if refined.false_rows > 0 {
             // Rows are missing from the output, so not even --quiet hides this.
-            writeln!(io::stderr(), "warning: {}: {}", input.display(), false_rows(&refined))?;
+            writeln!(io::stderr(), "warning: {name}: {}", false_rows(&refined))?;
         }
         let hits = counted(refined.sizes.values().sum(), "hit");
         if output == Path::new("-") {
@@ -102,6 +114,14 @@ impl Args {
         }
         Ok(Exit::Finished)
     }
+}
+
+fn read_pattern(given: &Path, globals: &Globals) -> Result<Pattern> {
+    let is_size = |text: &&str| {
+        text.chars().all(|c| c.is_ascii_digit() || c == 'x')
+            || (!given.exists() && solid(text).is_ok())
+    };
+    given.to_str().filter(is_size).map_or_else(|| globals.read_pattern(given), solid)
 }
 
 fn only_results() -> Result<PathBuf> {
@@ -136,8 +156,14 @@ fn false_rows(refined: &Refined) -> String {
         (first, last) => format!("{first}-{last}"),
     });
     let named: u64 = refined.false_lines.iter().map(|run| run.end() - run.start() + 1).sum();
+    // Another salt makes every row false.
+    let question = if refined.sizes.is_empty() {
+        "are the --pattern and the --salt right?"
+    } else {
+        "is the --pattern right?"
+    };
     format!(
-        "left out {} not true in the game (is the --pattern right?): line{} {}{}",
+        "left out {} not true in the game ({question}): line{} {}{}",
         counted(refined.false_rows, "row"),
         if refined.false_rows == 1 { "" } else { "s" },
         runs.collect::<Vec<_>>().join(", "),

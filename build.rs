@@ -16,46 +16,88 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let mut modules = String::new();
     let mut target = None;
-    if let Some((nvcc, oldest)) = find_nvcc() {
-        target = Some(oldest);
-        for source in kernel_sources() {
-            let name = source.file_stem().unwrap().to_str().unwrap();
-            let ptx = out.join(name).with_extension("ptx");
-            compile(&nvcc, oldest, &source, &ptx);
-            write!(modules, "({name:?}, include_str!({ptx:?})),").unwrap();
+    match find_nvcc(&out) {
+        Ok(nvcc) => {
+            target = Some((nvcc.target, nvcc.version));
+            for source in kernel_sources() {
+                let name = source.file_stem().unwrap().to_str().unwrap();
+                let ptx = out.join(name).with_extension("ptx");
+                if let Err(output) = nvcc.compile(&source, &ptx) {
+                    panic!("nvcc failed on {name}. Set NVCC=none to build without it.\n{output}");
+                }
+                write!(modules, "({name:?}, include_str!({ptx:?})),").unwrap();
+            }
         }
-    } else {
-        println!(
-            "cargo::warning=building without GPU kernels. To get them, install the CUDA toolkit, \
-             put nvcc on PATH (or set CUDA_PATH or NVCC) and build again"
-        );
+        Err(why) => println!("cargo::warning=building without GPU kernels: {why}"),
     }
     let table = format!(
-        "const MODULES: &[(&str, &str)] = &[{modules}];\nconst TARGET: Option<u32> = {target:?};\n"
+        "const MODULES: &[(&str, &str)] = &[{modules}];\n\
+         const TOOLKIT: Option<(u32, (u32, u32))> = {target:?};\n"
     );
     fs::write(out.join("kernels.rs"), table).expect("OUT_DIR is writable");
 }
 
-/// The compiler and its oldest usable target. `NVCC=none` asks for a build without kernels.
-fn find_nvcc() -> Option<(PathBuf, u32)> {
-    let with_target = |nvcc: PathBuf| oldest_target(&nvcc).map(|target| (nvcc, target));
-    if let Some(nvcc) = env::var_os("NVCC").filter(|nvcc| !nvcc.is_empty()) {
-        return (nvcc != "none").then(|| {
-            with_target(nvcc.clone().into())
-                .unwrap_or_else(|| panic!("NVCC is {nvcc:?}, which does not run as nvcc"))
-        });
+/// The compiler, or why there is none. One that `NVCC` names must work; `none` names none.
+fn find_nvcc(out: &Path) -> Result<Nvcc, String> {
+    if let Some(named) = env::var_os("NVCC").filter(|nvcc| !nvcc.is_empty()) {
+        if named == "none" {
+            return Err("NVCC is none".into());
+        }
+        let nvcc = Nvcc::at(named.clone().into());
+        return Ok(nvcc.unwrap_or_else(|| panic!("NVCC is {named:?}, which does not run as nvcc")));
     }
     let in_toolkit = env::var_os("CUDA_PATH").map(|root| Path::new(&root).join("bin").join("nvcc"));
-    in_toolkit.into_iter().chain(["nvcc".into()]).find_map(with_target)
+    let nvcc = in_toolkit.into_iter().chain(["nvcc".into()]).find_map(Nvcc::at).ok_or(
+        "there is no nvcc. To get them, install the CUDA toolkit, put nvcc on PATH \
+         (or set CUDA_PATH or NVCC) and build again",
+    )?;
+    // Even an empty file goes through the host's C++ compiler.
+    let empty = out.join("empty.cu");
+    fs::write(&empty, "").expect("OUT_DIR is writable");
+    match nvcc.compile(&empty, &empty.with_extension("ptx")) {
+        Ok(()) => Ok(nvcc),
+        Err(output) => Err(format!(
+            "nvcc has no C++ compiler that it can use. On Windows, build from a Visual Studio \
+             developer prompt. It said: {}",
+            output.split_whitespace().collect::<Vec<_>>().join(" ")
+        )),
+    }
 }
 
-fn oldest_target(nvcc: &Path) -> Option<u32> {
-    let output = Command::new(nvcc).arg("--list-gpu-arch").output().ok()?;
-    String::from_utf8_lossy(&output.stdout)
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("compute_")?.parse().ok())
-        .filter(|&target| target >= OLDEST_TARGET)
-        .min()
+struct Nvcc {
+    path: PathBuf,
+    /// The oldest usable compute capability, times ten.
+    target: u32,
+    version: (u32, u32),
+}
+
+impl Nvcc {
+    fn at(path: PathBuf) -> Option<Self> {
+        let ask =
+            |flag| String::from_utf8(Command::new(&path).arg(flag).output().ok()?.stdout).ok();
+        let target = ask("--list-gpu-arch")?
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("compute_")?.parse().ok())
+            .filter(|&target| target >= OLDEST_TARGET)
+            .min()?;
+        let about = ask("--version")?;
+        let (major, minor) = about.split_once("release ")?.1.split_once(',')?.0.split_once('.')?;
+        Some(Self { path, target, version: (major.parse().ok()?, minor.parse().ok()?) })
+    }
+
+    /// On failure, gives what nvcc printed.
+    fn compile(&self, source: &Path, ptx: &Path) -> Result<(), String> {
+        let output = Command::new(&self.path)
+            .args(["--ptx", "-O3", "-std=c++17", "-Wno-deprecated-gpu-targets"])
+            .arg(format!("-arch=compute_{}", self.target))
+            .arg(source)
+            .arg("-o")
+            .arg(ptx)
+            .output()
+            .expect("nvcc ran a moment ago");
+        let printed = || String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into();
+        output.status.success().then_some(()).ok_or_else(printed)
+    }
 }
 
 fn kernel_sources() -> Vec<PathBuf> {
@@ -66,22 +108,4 @@ fn kernel_sources() -> Vec<PathBuf> {
         .collect();
     sources.sort();
     sources
-}
-
-fn compile(nvcc: &Path, target: u32, source: &Path, ptx: &Path) {
-    let output = Command::new(nvcc)
-        .args(["--ptx", "-O3", "-std=c++17", "-Wno-deprecated-gpu-targets"])
-        .arg(format!("-arch=compute_{target}"))
-        .arg(source)
-        .arg("-o")
-        .arg(ptx)
-        .output()
-        .expect("nvcc ran a moment ago");
-    assert!(
-        output.status.success(),
-        "nvcc could not compile {}. Set NVCC=none to build without GPU kernels.\n{}{}",
-        source.display(),
-        String::from_utf8_lossy(&output.stdout),
-        String::from_utf8_lossy(&output.stderr),
-    );
 }

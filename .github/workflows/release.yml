@@ -30,7 +30,7 @@ jobs:
         include:
           - { os: ubuntu-22.04, name: linux-x86_64, cuda: 12.0.0 }
           - { os: windows-2022, name: windows-x86_64, cuda: 12.4.0 }
-          - { os: macos-14, name: macos-aarch64 }
+          - { os: macos-latest, name: macos-aarch64 }
     env:
       NVCC: ${{ matrix.cuda && 'nvcc' || 'none' }}
       PACKAGE: slimefind-${{ github.ref_name }}-${{ matrix.name }}

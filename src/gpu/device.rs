@@ -12,7 +12,20 @@ use crate::error::{Error, Result};
 include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 
 /// The oldest compute capability that the kernels run on, times ten. `None` without kernels.
-pub(crate) const KERNEL_TARGET: Option<u32> = TARGET;
+pub(crate) const KERNEL_TARGET: Option<u32> = match TOOLKIT {
+    Some((target, _)) => Some(target),
+    None => None,
+};
+
+/// Adds to an error of the driver what it needs to load these kernels.
+fn with_driver_advice(error: Error) -> Error {
+    let (Error::Gpu(why), Some((_, (major, minor)))) = (&error, TOOLKIT) else { return error };
+    let series = if (major, minor) == (12, 0) { " (525 on Linux, 527 on Windows)" } else { "" };
+    Error::Gpu(format!(
+        "{why}. These kernels need a driver for CUDA {major}.{minor}{series} or later, \
+         and nvidia-smi shows which CUDA yours is for"
+    ))
+}
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -27,7 +40,7 @@ impl Gpu {
     /// How many cards the driver knows, or why there is none to use.
     pub fn count() -> Result<usize> {
         let fail = |why: &str| Err(Error::Gpu(why.into()));
-        if TARGET.is_none() {
+        if KERNEL_TARGET.is_none() {
             return fail(
                 "this build has no GPU kernels. Install the CUDA toolkit, put nvcc on PATH and build again",
             );
@@ -47,7 +60,7 @@ impl Gpu {
         let context = CudaContext::new(index).or_gpu_error()?;
         let name = context.name().or_gpu_error()?;
         let (major, minor) = context.compute_capability().or_gpu_error()?;
-        if let Some(target) = TARGET.filter(|&target| target > (major * 10 + minor) as u32) {
+        if let Some(target) = KERNEL_TARGET.filter(|&target| target > (major * 10 + minor) as u32) {
             return Err(Error::Gpu(format!(
                 "{name} has compute capability {major}.{minor}, and these kernels need {}.{}. \
                  CUDA 12 builds them for older cards",
@@ -85,7 +98,8 @@ impl Gpu {
         names: [&str; N],
     ) -> Result<[CudaFunction; N]> {
         let (_, ptx) = MODULES.iter().find(|(name, _)| *name == file).expect("every file is built");
-        let module = self.stream.context().load_module(Ptx::from_src(*ptx)).or_gpu_error()?;
+        let module = self.stream.context().load_module(Ptx::from_src(*ptx));
+        let module = module.or_gpu_error().map_err(with_driver_advice)?;
         let kernels = names.iter().map(|name| module.load_function(name).or_gpu_error());
         Ok(kernels.collect::<Result<Vec<_>>>()?.try_into().expect("one kernel for each name"))
     }

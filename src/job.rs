@@ -143,6 +143,11 @@ impl Job {
         }
     }
 
+    /// The ring, if the job counts the slime in one.
+    pub fn ring(&self) -> Option<Ring> {
+        if let Query::Cluster { ring, .. } = self.query { Some(ring) } else { None }
+    }
+
     /// The positions covered.
     pub fn area(&self) -> Area {
         self.area
@@ -198,6 +203,14 @@ pub struct Hit {
     pub distance: u32,
     /// The wrong cells of an `fft` hit or the count of a cluster; otherwise 0.
     pub score: u32,
+}
+
+impl Hit {
+    /// A hit whose every number is 0.
+    pub(crate) const ORIGIN: Self = {
+        let chunk = ChunkPos::new(0, 0);
+        Self { chunk, block: chunk.corner(), seed: 0, distance: 0, score: 0 }
+    };
 }
 
 /// One of several disjoint parts of a job, about equal in work. Written `I/N`.

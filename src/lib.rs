@@ -36,14 +36,14 @@ pub use algo::crack::{Margin, Observation, Observations};
 pub use algo::estimate::Estimate;
 pub use algo::refine::{Grown, Growth};
 pub use error::{Error, Result};
-pub use files::{Format, Input, merge, seed_of_save};
+pub use files::{Format, Input, merge, replace_file, seed_of_save};
 pub use job::{Goal, Hit, Job, Shard};
 pub use pattern::Pattern;
 pub use search::{
     Backend, Cracked, Device, Ending, Event, Fit, Progress, Refine, Refined, Search, Summary,
     crack, devices, kernel_target,
 };
-pub use selftest::{Check, Outcome, selftest};
+pub use selftest::{Check, Outcome, selftest, selftest_observed};
 pub use slime::{
     Area, BlockPos, ChunkPos, Place, Ring, Rule, Scale, Seeds, TypedSeed, WORLD_RADIUS,
 };

@@ -60,6 +60,19 @@ fn cluster_gives_the_block_to_stand_on_and_warns_of_biomes() {
 }
 
 #[test]
+fn a_summary_has_the_ring_that_was_counted_and_the_users_unit() {
+    let folder = Folder::new();
+    let high = folder.ok("cluster 1 --blocks --y-offset 120 --at 0 0");
+    let outlined =
+        high.lines().take(22).map(|row| row.matches("::").count() + row.matches("@@").count());
+    assert!((25..50).contains(&outlined.sum::<usize>()), "{high}");
+    let near = folder.ok("world 12345 --size 3 --in-blocks --center 126685 106876 --radius 100");
+    assert!(near.contains("block (126688, 106880), 5 blocks away"), "{near}");
+    let edge = folder.ok("cluster 1 --at 1875000 -1875000");
+    assert!(edge.contains("/tp @s 29999983 ~ -29999984\n") && edge.contains("world border"));
+}
+
+#[test]
 fn a_map_has_north_up_and_colour_only_if_wanted() {
     let (folder, map) =
         (Folder::new(), "map 12345 --hit 7918 6680 --size 2x1 --area 7917 6679 7921 6681");

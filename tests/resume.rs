@@ -3,6 +3,7 @@
 mod common;
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -36,13 +37,20 @@ fn assert_finishes(folder: &Folder, job: &str, expected: &str) {
     assert_eq!(folder.names(), ["corner.txt", "hits.txt", CHECKPOINT]);
 }
 
-/// Starts a search that would run for days, and waits until it has written rows.
-fn start_endless(folder: &Folder) -> Child {
-    let child = start(folder, "hensel");
-    while !fs::read_to_string(folder.path("hits.txt")).is_ok_and(|text| text.contains("\n-49,49,"))
-    {
+/// Waits until something holds, while the child lives.
+fn wait_for(child: &mut Child, holds: impl Fn() -> bool) {
+    while !holds() {
+        assert_eq!(child.try_wait().unwrap(), None, "the search ended");
         sleep(Duration::from_millis(5));
     }
+}
+
+/// Starts a search that would run for days, and waits until it has written rows.
+fn start_endless(folder: &Folder) -> Child {
+    let (mut child, results) = (start(folder, "hensel"), folder.path("hits.txt"));
+    wait_for(&mut child, || {
+        fs::read_to_string(&results).is_ok_and(|text| text.contains("\n-49,49,"))
+    });
     child
 }
 
@@ -78,11 +86,10 @@ fn a_torn_end_is_mended_and_the_limit_may_rise() {
 #[cfg(unix)]
 #[test]
 fn signals_stop_a_search_cleanly() {
-    for signal in ["-INT", "-TERM"] {
+    for name in ["-INT", "-TERM"] {
         let folder = Folder::new();
         let child = start_endless(&folder);
-        let kill = format!("kill {signal} {}", child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(name, &child);
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         assert!(String::from_utf8(output.stdout).unwrap().starts_with("Interrupted"));
@@ -93,6 +100,24 @@ fn signals_stop_a_search_cleanly() {
         );
         assert_eq!(folder.read("hits.txt"), folder.ok(&format!("hensel -o - --limit {limit}")));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn work_that_is_abandoned_halfway_is_done_again() {
+    let (folder, job) = (Folder::new(), "cluster 1 --radius 700 --top 3000 --blocks");
+    let mut child = start(&folder, job);
+    wait_for(&mut child, || folder.path(CHECKPOINT).exists());
+    signal("-INT", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    folder.ok(&format!("{job} -o hits.txt"));
+    assert_eq!(folder.read("hits.txt"), folder.ok(&format!("{job} -o -")));
+}
+
+#[cfg(unix)]
+fn signal(name: &str, child: &Child) {
+    let kill = format!("kill {name} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 /// A limit on the size of files stands in for the disk.
@@ -118,10 +143,16 @@ fn a_full_disk_is_a_failure_that_can_be_resumed() {
 fn a_second_process_is_refused() {
     let folder = Folder::new();
     let mut child = start_endless(&folder);
-    let second = folder.run("world 1 --at 0 0 -o hits.txt");
+    folder.write("old.txt", "7918,6680,12345");
+    let others = ["world 1 --at 0 0 -o hits.txt", "refine old.txt hits.txt"];
+    let others =
+        others.into_iter().map(String::from).chain([format!("refine old.txt {CHECKPOINT}")]);
+    let others: Vec<_> = others.map(|command| folder.run(&command)).collect();
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(second.code == 2 && second.stderr.contains("another slimefind"), "{second:?}");
+    for run in others {
+        assert!(run.code == 2 && run.stderr.contains("another slimefind"), "{run:?}");
+    }
     assert!(folder.read("hits.txt").contains("hensel"));
 }
 
@@ -185,4 +216,71 @@ fn damage_is_reported_and_the_results_are_left_alone() {
     folder.write(CHECKPOINT, checkpoint);
     folder.write("hits.txt", results.replace("15726108879", "15726108870"));
     folder.refuses(job, "has changed");
+}
+
+#[test]
+fn a_checkpoint_whose_results_were_moved_away_is_kept() {
+    let (folder, job) = (Folder::new(), "hensel --at 325 -533");
+    folder.ok(&format!("{job} --limit 5 -o hits.txt"));
+    fs::rename(folder.path("hits.txt"), folder.path("mine.txt")).unwrap();
+    assert!(folder.run("world 1 --at 0 0 -o hits.txt").stderr.contains("hits.old1.txt.checkpoint"));
+    fs::rename(folder.path("mine.txt"), folder.path("hits.old1.txt")).unwrap();
+    assert!(folder.run(&format!("{job} -o hits.old1.txt")).stderr.contains("Resuming"));
+}
+
+#[test]
+fn a_note_added_to_unfinished_results_is_kept() {
+    for (format, note) in [("text", "# the best, I think\n"), ("csv", "1,2\n"), ("jsonl", "dig")] {
+        let (folder, job) = (Folder::new(), format!("hensel --at 325 -533 --format {format}"));
+        folder.ok(&format!("{job} --limit 5 -o hits.txt"));
+        folder.write("hits.txt", folder.read("hits.txt") + note);
+        let run = folder.run(&format!("{job} -o hits.txt"));
+        assert!(run.code == 0 && run.stderr.contains("hits.old1.txt"), "{run:?}");
+        assert_eq!(folder.read("hits.old1.txt"), note);
+        assert_eq!(folder.read("hits.txt"), folder.ok(&format!("{job} -o -")));
+    }
+}
+
+#[test]
+fn other_commands_replace_only_their_own_output() {
+    let folder = Folder::new();
+    folder.ok("hensel --at 325 -533 -o a.txt");
+    folder.ok("hensel --at 64 333 -o b.txt");
+    folder.write("map.png", "a screenshot");
+    folder.write("man/slimefind.1", "my page");
+    folder.write("map.png.lock", "not a lock");
+    for (command, file, aside) in [
+        ("refine a.txt b.txt", "b.txt", "b.old1.txt"),
+        ("map 1 -o map.png", "map.png", "map.old1.png"),
+        ("man man", "man/slimefind.1", "man/slimefind.old1.1"),
+    ] {
+        let before = folder.read(file);
+        assert!(folder.run(command).stderr.contains("held something else"), "{command}");
+        assert_eq!(folder.read(aside), before);
+        let again = folder.run(command);
+        assert!(again.code == 0 && !again.stderr.contains("held something else"), "{again:?}");
+    }
+    assert_eq!(folder.read("map.png.lock"), "not a lock");
+    assert!(folder.run("hensel --at 64 333 -o b.old1.txt").stderr.contains("already finished"));
+    for format in ["csv", "jsonl", "text"] {
+        folder.ok(&format!("refine --glob --pattern 4 a.txt b.txt --format {format}"));
+    }
+    folder.write("b.txt", folder.read("b.txt") + "# the first is the best\n");
+    assert!(folder.run("refine a.txt b.txt").stderr.contains("b.old2.txt"));
+}
+
+/// A folder where the checkpoint's draft belongs stands in for a virus scanner.
+#[test]
+fn a_search_outlives_a_checkpoint_that_cannot_be_written() {
+    let folder = Folder::new();
+    let mut child = start_endless(&folder);
+    let draft = folder.path(&format!("{CHECKPOINT}.new"));
+    wait_for(&mut child, || fs::create_dir(&draft).is_ok());
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(notes.any(|note| note.unwrap().contains("will try again")));
+    let before = folder.read(CHECKPOINT);
+    fs::remove_dir(draft).unwrap();
+    wait_for(&mut child, || folder.read(CHECKPOINT) != before);
+    child.kill().unwrap();
+    child.wait().unwrap();
 }

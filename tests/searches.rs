@@ -209,7 +209,7 @@ fn bad_input_is_refused_before_any_file_is_touched() {
         ("hensel --size 2", "--limit"),
         ("world 1 --size 1", "--limit"),
         ("world --size 3", "SEED"),
-        ("world 1 --salt -1", "salt"),
+        ("world 1 --salt -1", "cannot search with a negative salt"),
         ("world 1 --salt 2147483648", "salt"),
         ("world 1 --shard 8/8", "no shard 8/8"),
         ("world 1 -o nowhere/hits.txt", "cannot write there"),
@@ -221,6 +221,19 @@ fn bad_input_is_refused_before_any_file_is_touched() {
         ("cluster 1 --blocks --y-offset 129", "128"),
     ] {
         folder.refuses(arguments, cause);
+    }
+}
+
+#[test]
+fn a_limit_does_not_make_a_long_search_look_short() {
+    for job in ["cluster 1 --whole-world --min 30 --limit 10", "hensel --size 4x5 --limit 1"] {
+        let folder = Folder::new();
+        let mut child = folder.command(&format!("{job} --threads 2 --device 999")).spawn().unwrap();
+        let notes = BufReader::new(child.stderr.take().unwrap()).lines();
+        let choice = notes.map(Result::unwrap).find(|note| note.starts_with("Using"));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(choice.unwrap().contains("CUDA"), "{job}");
     }
 }
 
@@ -237,7 +250,8 @@ fn the_tools_describe_the_program() {
     let folder = Folder::new();
     assert!(folder.ok("--version").contains("kernels"));
     assert!(folder.ok("devices").contains("cuda"));
-    assert!(folder.ok("completions bash").contains("--whole-world"));
+    let completions = folder.ok("completions bash");
+    assert!(completions.contains("--whole-world") && completions.contains("text csv jsonl"));
     assert!(folder.ok("man").contains(".TH slimefind"));
     assert!(
         folder

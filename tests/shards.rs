@@ -31,17 +31,41 @@ fn merged_shards_equal_one_run() {
 }
 
 #[test]
+fn shards_with_a_limit_merge_to_the_certain_rows_and_the_whole_job_goes_on() {
+    let folder = Folder::new();
+    folder.write("pattern.txt", "###\n#\n#");
+    for job in [
+        "hensel --center 62 43 --radius 20",
+        "hensel --center 62 43 --radius 20 --any-order --format csv",
+        "world 1 --size 2 --radius 5000",
+        "fft --seeds -2..2 --radius 700 --format jsonl",
+        "cluster 3 --top 40 --radius 6000",
+    ] {
+        for index in 0..3 {
+            folder.ok(&format!("{job} --shard {index}/3 --limit 7 -o part{index}"));
+        }
+        let run = folder.run("merge part0 part1 part2 -o merged.txt");
+        assert!(run.code == 0 && run.stderr.contains("rows are certain"), "{job}: {run:?}");
+        let (merged, whole) = (folder.read("merged.txt"), folder.ok(&format!("{job} -o -")));
+        assert!(rows(&merged).len() >= 7 && whole.starts_with(&merged), "{job}");
+        for limit in [25, 1_000_000] {
+            let run = folder.run(&format!("{job} -o merged.txt --limit {limit}"));
+            assert!(run.stderr.contains("Resuming"), "{job}: {run:?}");
+        }
+        assert_eq!(folder.read("merged.txt"), whole, "{job}");
+    }
+}
+
+#[test]
 fn merge_names_the_shard_that_is_wrong() {
     let (folder, job) = (Folder::new(), "world 1 --size 2 --radius 9000");
     folder.ok(&format!("{job} --shard 0/2 -o a.txt"));
     folder.ok(&format!("{job} --shard 0/2 -o again.txt"));
-    folder.ok(&format!("{job} --shard 1/2 -o short.txt --limit 3"));
     folder.ok(&format!("{job} --shard 1/2 -o salted.txt --salt 1"));
     folder.ok(&format!("{job} --shard 1/2 -o b.txt"));
     folder.write("bare.txt", folder.read("b.txt"));
     folder.refuses("merge a.txt -o all.txt", "missing: 1/2");
     folder.refuses("merge a.txt again.txt b.txt -o all.txt", "again.txt: shard 0/2 is repeated");
-    folder.refuses("merge a.txt short.txt -o all.txt", "short.txt: shard 1/2 is unfinished");
     folder.refuses("merge a.txt salted.txt -o all.txt", "salted.txt: this is from a different job");
     folder.refuses("merge a.txt bare.txt -o all.txt", "bare.txt: no checkpoint");
     folder.refuses("merge a.txt b.txt -o b.txt", "one of the shards");
@@ -73,16 +97,51 @@ fn slurm_gives_the_shard_and_the_shard_the_name() {
     assert!(run("3", "9").stderr.contains("gaps"));
 }
 
-/// Each job has a shard that was interrupted inside a stage and one that finished, both as the
-/// first release wrote them. Those files must never be rewritten.
 #[test]
-fn files_of_format_1_resume_and_merge() {
+fn one_slurm_task_submitted_again_is_still_its_shard() {
+    let folder = Folder::new();
+    let run = |shard: &str| {
+        let variables = [("ID", "3"), ("MIN", "3"), ("MAX", "3"), ("COUNT", "1")];
+        let variables = variables.map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
+        finish(folder.command(&format!("hensel --at 0 0 --shard {shard}")).envs(variables))
+    };
+    assert!(run("slurm").stderr.contains("slurm/N") && folder.names().is_empty());
+    assert_eq!((run("slurm/3").code, run("slurm/8").code), (2, 0));
+    assert_eq!(folder.names()[0], "slime_4x4_results.3-of-8.txt");
+}
+
+/// Files as the first release wrote them, which must never be rewritten.
+fn format_1() -> Folder {
     let (folder, stored) = (Folder::new(), project("tests/data/format-1"));
     for entry in fs::read_dir(stored).unwrap().map(Result::unwrap) {
         folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
+    folder
+}
+
+#[test]
+fn an_endless_search_of_format_1_resumes() {
+    let (folder, job) = (format_1(), "fft notch.txt --slime-at 2 2 --radius 300 --limit 4");
+    assert!(folder.run(&format!("{job} -o slime-at.txt")).stderr.contains("Resuming"));
+    assert_eq!(folder.read("slime-at.txt"), folder.ok(&format!("{job} -o -")));
+}
+
+#[test]
+fn shards_of_format_1_merge_if_they_stopped_at_a_limit() {
+    let folder = format_1();
+    folder.ok("merge limited.0.txt limited.1.txt -o all.txt");
+    let (merged, whole) =
+        (folder.read("all.txt"), "world 7 --size 2 --radius 9000 --limit 50 -o -");
+    assert!(rows(&merged).len() >= 20 && folder.ok(whole).starts_with(&merged));
+    folder.refuses("merge min.0.txt min.1.txt -o min.txt", "min.0.txt: shard 0/2 is unfinished");
+}
+
+/// Each job has a shard that was stopped inside a stage, and one that finished.
+#[test]
+fn files_of_format_1_resume_and_merge() {
+    let folder = format_1();
     let jobs = folder.read("jobs.txt");
-    assert_eq!(jobs.lines().count(), 5);
+    assert_eq!(jobs.lines().count(), 11);
     for (name, job) in jobs.lines().map(|line| line.split_once(": ").unwrap()) {
         assert!(
             folder.run(&format!("{job} --shard 0/2 -o {name}.0.txt")).stderr.contains("Resuming"),

@@ -5,7 +5,7 @@
 //! and runs the stage again. So no output is too large, and a wrong estimate only costs time.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::job::Hit;
 use crate::slime::{Area, ChunkPos};
@@ -49,6 +49,24 @@ pub(crate) struct Pile {
 }
 
 impl Pile {
+    /// An empty pile for more hits of the same stage.
+    pub fn alike(&self) -> Self {
+        Self { found: Vec::new(), ..*self }
+    }
+
+    /// Takes in a pile that began as [`Self::alike`].
+    pub fn absorb(&mut self, mut other: Self, capacity: usize) {
+        if other.ceiling != self.ceiling {
+            self.ceiling = other.ceiling;
+            self.found.retain(|&found| Some(found) < other.ceiling);
+        }
+        if self.found.len() < other.found.len() {
+            std::mem::swap(&mut self.found, &mut other.found);
+        }
+        self.found.append(&mut other.found);
+        self.keep_first(capacity);
+    }
+
     fn keep_first(&mut self, count: usize) {
         if self.found.len() > count {
             self.ceiling = Some(*self.found.select_nth_unstable(count).1);
@@ -57,16 +75,38 @@ impl Pile {
     }
 }
 
-pub(crate) struct Harvest {
+pub(crate) struct Harvest<'a> {
     /// `None` if hits are only counted.
     capacity: Option<usize>,
     pile: Mutex<Pile>,
     tally: AtomicU64,
+    stop: Option<&'a AtomicBool>,
 }
 
-impl Harvest {
+impl<'a> Harvest<'a> {
     pub fn new(pile: Pile, capacity: Option<usize>) -> Self {
-        Self { capacity, pile: Mutex::new(pile), tally: AtomicU64::new(0) }
+        Self { capacity, pile: Mutex::new(pile), tally: AtomicU64::new(0), stop: None }
+    }
+
+    /// A harvest that is thrown away if `stop` is set before it is finished.
+    pub fn until(self, stop: Option<&'a AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// An empty harvest without bounds, for hits on their way to this one.
+    pub fn shortlist(&self) -> Self {
+        Self::new(Pile::default(), Some(usize::MAX / 2)).until(self.stop)
+    }
+
+    /// Whether a back end may leave the rest of its work undone.
+    #[inline]
+    pub fn is_abandoned(&self) -> bool {
+        self.stop.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// No hit from this one on is kept, so a back end need not look for any.
+    pub fn ceiling(&self) -> Option<Found> {
+        self.pile.lock().unwrap().ceiling
     }
 
     /// Whether a back end may report how many hits there are, in place of the hits.
@@ -88,7 +128,7 @@ impl Harvest {
 
 /// One thread's way into a [`Harvest`]. It hands its hits over in batches, and when dropped.
 pub(crate) struct Basket<'a> {
-    harvest: &'a Harvest,
+    harvest: &'a Harvest<'a>,
     found: Vec<Found>,
     tally: i64,
 }
@@ -98,6 +138,11 @@ impl Basket<'_> {
 
     pub fn is_counting(&self) -> bool {
         self.harvest.is_counting()
+    }
+
+    #[inline]
+    pub fn is_abandoned(&self) -> bool {
+        self.harvest.is_abandoned()
     }
 
     #[inline]

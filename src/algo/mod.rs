@@ -34,6 +34,9 @@ pub(crate) trait Plan: Sync {
     /// Whether the plan covers just its job's shard. If not, the driver deals out the units.
     const SHARDS_ITSELF: bool = false;
 
+    /// How many hits tend to come together, so that the first is later than their mean suggests.
+    const CLUMP: f64 = 1.0;
+
     fn first(&self) -> Cursor {
         [0, 0]
     }
@@ -50,7 +53,7 @@ pub(crate) trait Plan: Sync {
 
 /// A back end for one plan.
 pub(crate) trait Engine<Unit>: Send {
-    /// Puts every hit of `units` into `harvest`.
+    /// Puts every hit of `units` into `harvest`, or returns soon after that is abandoned.
     fn run(&mut self, units: &[Unit], harvest: &Harvest) -> Result<()>;
 }
 

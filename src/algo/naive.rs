@@ -91,7 +91,7 @@ fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hi
     centers.sort_by_key(|hit| sign * hit.score as i32);
     let ranked = centers.iter().enumerate();
     let is_site = |&(rank, hit): &(usize, &Hit)| {
-        centers[..rank].iter().all(|better| better.chunk.distance(hit.chunk) > 16)
+        centers[..rank].iter().rev().all(|better| better.chunk.distance(hit.chunk) > 16)
     };
     let kept: Vec<_> = match goal {
         Goal::Most(sites) | Goal::Fewest(sites) => {

@@ -139,7 +139,7 @@ impl Engine<Patch> for CpuFft<'_> {
                 indices.map(|index| transform.window(patch, index.into())).collect::<Vec<_>>()
             })
         });
-        groups.for_each_init(
+        groups.take_any_while(|_| !harvest.is_abandoned()).for_each_init(
             || (self.scratch(), harvest.basket()),
             |(scratch, basket), windows| {
                 dispatch!(self.level, simd => self.search(simd, &windows, scratch, basket))

@@ -9,7 +9,7 @@ mod world;
 
 use fearless_simd::Level;
 
-pub(crate) use cluster::CpuCluster;
+pub(crate) use cluster::{CpuCluster, Judge};
 pub(crate) use fft::CpuFft;
 pub(crate) use hensel::{CpuHensel, solve_at_origin};
 pub(crate) use world::CpuWorld;

@@ -28,7 +28,12 @@ pub(crate) struct State {
     pub unit: u64,
     /// Hits written or counted.
     pub rows: u64,
-    /// The first few of them.
+    /// How many of those the search has yet to come to, because they were merged from shards.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub ahead: u64,
+    /// Whether the last run ended at its limit. The first release did not say.
+    pub at_limit: Option<bool>,
+    /// The first few hits.
     #[serde(with = "lines")]
     pub first: Vec<Found>,
     #[serde(with = "PileFields")]
@@ -38,6 +43,20 @@ pub(crate) struct State {
 impl State {
     /// How many of the first hits are kept for the summary.
     pub const FIRST: usize = 10;
+
+    pub fn has_begun(&self) -> bool {
+        self.finished || self.cursor.is_some() || self.unit > 0 || self.rows > 0
+    }
+
+    /// Where that is not recorded: whether the last thing done was to write rows.
+    pub fn stopped_at_limit(&self) -> bool {
+        let has_rows_left = self.pile.floor.is_some() && !self.pile.found.is_empty();
+        self.at_limit.unwrap_or(self.rows > 0 && (self.unit == 0 || has_rows_left))
+    }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 #[derive(Serialize, Deserialize)]

@@ -18,6 +18,9 @@ use crate::slime::{Area, ChunkPos};
 ///
 /// `shards` names every shard's results, each with its checkpoint beside it. If `output` holds
 /// something already, that is moved aside and `note` is told.
+///
+/// If a shard stopped at a limit, only the rows up to its last are certain. Those are written, and
+/// `note` is told that too.
 pub fn merge(
     shards: &[impl AsRef<Path>],
     output: impl AsRef<Path>,
@@ -31,17 +34,32 @@ pub fn merge(
         return Err(Error::in_file(output, "the output is one of the shards"));
     }
     let record = shards[0].1.job.unsharded();
-    let mut store = Store::create(output, record.clone(), note)?;
-    let rows = join(&shards, &record, &mut store.out).map_err(Error::writing(output))?;
+    let mut notes = Vec::new();
+    let mut store = Store::create(output, record.clone(), |moved| notes.push(moved.to_owned()))?;
+    let (rows, cut_by) = join(&shards, &record, &mut store.out).map_err(Error::writing(output))?;
     let mut first: Vec<_> =
         shards.iter().flat_map(|(_, shard)| shard.progress.first.clone()).collect();
     first.sort_unstable();
     first.truncate(State::FIRST.min(rows as usize));
-    store.save(&State { finished: true, rows, first, ..State::default() })?;
+    let mut state = State { finished: true, rows, first, ..State::default() };
+    if let Some((path, shard)) = cut_by.map(|index| &shards[index]) {
+        let any_order = shard.progress.any_order;
+        state = State { finished: false, ahead: rows, at_limit: Some(true), any_order, ..state };
+        notes.push(format!(
+            "{} stopped at its limit, so only the first {rows} rows are certain. \
+             For more, run the shards again with a higher limit",
+            path.display()
+        ));
+    }
+    store.sync()?;
+    store.checkpoint(&state)?;
+    if !notes.is_empty() {
+        note(&notes.join("\n"));
+    }
     Ok(rows)
 }
 
-/// The shards in order, if they are all the finished shards of one job.
+/// The shards in order, if they are all those of one job, each finished or at its limit.
 fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Checkpoint)>> {
     let mut shards = BTreeMap::<u32, (&Path, Checkpoint)>::new();
     for path in paths {
@@ -71,12 +89,11 @@ fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Ch
                 other.display()
             ));
         }
-        if !shard.progress.finished || len < shard.results.bytes {
-            return fail(format!(
-                "shard {index}/{count} is unfinished; run its command again, with no lower limit"
-            ));
+        let progress = &shard.progress;
+        if !(progress.finished || progress.stopped_at_limit()) || len < shard.results.bytes {
+            return fail(format!("shard {index}/{count} is unfinished; run its command again"));
         }
-        verify(path, &shard.results, true)?;
+        verify(path, &shard.results, progress.finished)?;
         shards.insert(index, (path, shard));
     }
     let Some(count) = shards.values().next().map(|(_, shard)| shard.job.shard[1]) else {
@@ -96,18 +113,20 @@ fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Ch
     Ok(shards.into_values().collect())
 }
 
+/// Returns the number of rows, and the shard whose limit ended them if one did.
 fn join<'a>(
     shards: &[(&'a Path, Checkpoint)],
     record: &Record,
     out: &mut impl Write,
-) -> io::Result<u64> {
+) -> io::Result<(u64, Option<usize>)> {
     let [x0, z0, x1, z1] = record.area;
     let area =
         Area::between(ChunkPos::new(x0, z0), ChunkPos::new(x1, z1)).map_err(io::Error::other)?;
     let rows_of = |(path, shard): &(&'a Path, Checkpoint)| {
+        let offset = shard.job.header().len() as u64;
         BufReader::with_capacity(
             1 << 15,
-            Reopened { path, offset: shard.job.header().len() as u64 },
+            Reopened { path, offset }.take(shard.results.bytes - offset),
         )
     };
     let mut readers: Vec<_> = shards.iter().map(rows_of).collect();
@@ -121,14 +140,17 @@ fn join<'a>(
         heads.extend(next(shard, String::new())?);
     }
     let mut rows = 0;
-    while let Some(Reverse((_, shard, row))) =
-        heads.pop().filter(|_| record.sites.map(u64::from) != Some(rows))
-    {
+    while let Some(Reverse((_, shard, row))) = heads.pop() {
         out.write_all(row.as_bytes())?;
         rows += 1;
-        heads.extend(next(shard, row)?);
+        match next(shard, row)? {
+            _ if record.sites.map(u64::from) == Some(rows) => break,
+            Some(head) => heads.push(head),
+            None if !shards[shard].1.progress.finished => return Ok((rows, Some(shard))),
+            None => {}
+        }
     }
-    Ok(rows)
+    Ok((rows, None))
 }
 
 /// What a row is sorted by. The shards of `fft` need nothing, for they follow one another.

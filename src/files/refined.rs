@@ -1,5 +1,7 @@
 //! The rows that `refine` writes.
 
+use std::io::{BufRead, Read};
+
 use super::Format;
 use super::record::TEXT_VERSION;
 use super::rows::{Value, write_row};
@@ -48,6 +50,35 @@ pub(crate) fn grown_header(growth: Growth, format: Format) -> String {
         Format::Csv => names.join(",") + "\n",
         Format::Jsonl => String::new(),
     }
+}
+
+/// Whether a file holds what `refine` writes, and nothing else.
+pub(crate) fn is_grown(file: &mut dyn BufRead) -> bool {
+    let mut start = Vec::new();
+    if file.take(256).read_to_end(&mut start).is_err() {
+        return false;
+    }
+    let kinds = [(Growth::Rect, &RECT_NAMES[..]), (Growth::Glob(1), &GLOB_NAMES[..])];
+    let rows = kinds.into_iter().find_map(|(growth, names)| {
+        let after = |format| start.strip_prefix(grown_header(growth, format).as_bytes());
+        let object = format!("{{\"{}\":", names[0]);
+        let as_json = start.starts_with(object.as_bytes()).then_some(&start[..]);
+        (after(Format::Text).map(|rows| (rows, "(x.@)TRUNCATED".to_owned())))
+            .or(after(Format::Csv).map(|rows| (rows, ".truefalse".to_owned())))
+            .or(as_json.map(|rows| (rows, names.concat() + "{\":.}truefalse")))
+    });
+    let Some((rows, symbols)) = rows else { return false };
+    let mut is_known = [false; 256];
+    symbols.bytes().chain(*b"0123456789-,\n").for_each(|byte| is_known[usize::from(byte)] = true);
+    let mut rest = rows.chain(file);
+    while let Ok(bytes) = rest.fill_buf() {
+        let len = bytes.len();
+        if len == 0 || !bytes.iter().fold(true, |all, &byte| all & is_known[usize::from(byte)]) {
+            return len == 0;
+        }
+        rest.consume(len);
+    }
+    false
 }
 
 /// Appends each value, and the text that follows it. Unlike a loop, it is sure to be unrolled.

@@ -1,87 +1,89 @@
 //! A result file that survives being killed.
 //!
-//! Rows reach the disk before the checkpoint that accounts for them. So whatever lies past the
-//! checkpoint's extent is work that will be done again, and resuming cuts it off.
+//! Rows reach the disk before the checkpoint that accounts for them. So rows past the checkpoint's
+//! extent are work that will be done again, and resuming cuts them off.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-
-use same_file::Handle;
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use super::checkpoint::{Checkpoint, Extent, SUFFIX, beside};
-use super::{Record, State};
+use super::guard::{Lock, free_name, has_bytes, move_aside};
+use super::{Record, RowWriter, State};
 use crate::error::{Error, Result};
+use crate::job::Hit;
 
 const TAIL_BYTES: usize = 1024;
 
 pub(crate) struct Store {
-    pub path: PathBuf,
     record: Record,
     pub out: BufWriter<Tracked<File>>,
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Store {
     /// Opens the results of a job, with the state they stopped in or, if they are new, `fresh`.
-    /// A file that holds anything else is moved aside, which `note` is told.
+    /// Whatever else the file holds is moved aside, which `note` is told.
     pub fn open(
         path: &Path,
         record: Record,
         fresh: State,
         note: impl FnOnce(&str),
     ) -> Result<(Self, State)> {
-        let (path, lock) = Lock::take(path)?;
-        let checkpoint = if path.exists() { Checkpoint::read(&path)? } else { None };
+        let lock = Lock::take(path)?;
+        let path = &lock.target;
+        let checkpoint = if path.exists() { Checkpoint::read(path)? } else { None };
         match checkpoint.filter(|checkpoint| checkpoint.job == record) {
             Some(Checkpoint { results, progress, .. }) => {
-                let tracked = reopen(&path, &results, progress.finished)?;
-                Ok((Self::over(path, record, tracked, lock)?, progress))
+                let seen = verify(path, &results, progress.finished)?;
+                keep_additions(path, results.bytes, &record, note)?;
+                let tracked = reopen(path, seen)?;
+                Ok((Self::over(record, tracked, lock)?, progress))
             }
-            None => Ok((Self::start(path, record, &fresh, lock, note)?, fresh)),
+            None => Ok((Self::start(record, &fresh, lock, note)?, fresh)),
         }
     }
 
     /// Starts new results, and moves aside any that are there.
     pub(super) fn create(path: &Path, record: Record, note: impl FnOnce(&str)) -> Result<Self> {
-        let (path, lock) = Lock::take(path)?;
-        Self::start(path, record, &State::default(), lock, note)
+        Self::start(record, &State::default(), Lock::take(path)?, note)
     }
 
-    fn start(
-        path: PathBuf,
-        record: Record,
-        fresh: &State,
-        lock: Lock,
-        note: impl FnOnce(&str),
-    ) -> Result<Self> {
-        // Results without a header can be empty while their checkpoint holds hours of work.
-        if fs::metadata(&path).is_ok_and(|file| file.len() > 0 || beside(&path, SUFFIX).exists()) {
-            let aside = move_aside(&path).map_err(Error::writing(&path))?;
-            note(&format!(
-                "{} held something else, which is now in {}",
-                path.display(),
-                aside.display()
-            ));
+    fn start(record: Record, fresh: &State, lock: Lock, note: impl FnOnce(&str)) -> Result<Self> {
+        let path = &lock.target;
+        // A checkpoint can hold hours of work while its results are empty, or have been moved.
+        let is_blank = |checkpoint: Checkpoint| !checkpoint.progress.has_begun();
+        let holds_work = beside(path, SUFFIX).exists()
+            && !Checkpoint::read(path).is_ok_and(|checkpoint| checkpoint.is_some_and(is_blank));
+        if holds_work || has_bytes(path) {
+            move_aside(path, note)?;
         }
-        Checkpoint::new(record.clone(), Extent::default(), fresh.clone()).write(&path)?;
-        let file = File::create(&path).map_err(Error::writing(&path))?;
-        Self::over(path, record, Tracked::new(file), lock)
+        Checkpoint::new(record.clone(), Extent::default(), fresh.clone()).write(path)?;
+        let file = File::create(path).map_err(Error::writing(path))?;
+        Self::over(record, Tracked::new(file), lock)
     }
 
-    fn over(path: PathBuf, record: Record, mut file: Tracked<File>, lock: Lock) -> Result<Self> {
+    fn over(record: Record, mut file: Tracked<File>, lock: Lock) -> Result<Self> {
         if file.bytes == 0 {
-            file.write_all(record.header().as_bytes()).map_err(Error::writing(&path))?;
+            file.write_all(record.header().as_bytes()).map_err(Error::writing(&lock.target))?;
         }
-        Ok(Self { path, record, out: BufWriter::with_capacity(1 << 16, file), _lock: lock })
+        Ok(Self { record, out: BufWriter::with_capacity(1 << 16, file), lock })
     }
 
-    /// Makes the rows so far, and `state`, durable.
-    pub fn save(&mut self, state: &State) -> Result<()> {
+    pub fn results(&self) -> &Path {
+        &self.lock.target
+    }
+
+    /// Makes the rows so far durable.
+    pub fn sync(&mut self) -> Result<()> {
         let synced = self.out.flush().and_then(|()| self.out.get_ref().inner.sync_data());
-        synced.map_err(Error::writing(&self.path))?;
+        synced.map_err(Error::writing(self.results()))
+    }
+
+    /// Records `state` for the rows that were last synced. If that fails, the last one still holds.
+    pub fn checkpoint(&self, state: &State) -> Result<()> {
         Checkpoint::new(self.record.clone(), self.out.get_ref().extent(), state.clone())
-            .write(&self.path)
+            .write(self.results())
     }
 }
 
@@ -107,9 +109,54 @@ pub(super) fn verify(path: &Path, extent: &Extent, finished: bool) -> Result<Tra
         .ok_or_else(|| Error::in_file(path, advice))
 }
 
+/// Copies what lies past `bytes` to a file of its own, unless it is just the job's header and rows.
+fn keep_additions(path: &Path, bytes: u64, record: &Record, note: impl FnOnce(&str)) -> Result<()> {
+    let keep = || -> io::Result<_> {
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        file.seek(SeekFrom::Start(bytes))?;
+        if is_own(&mut file, record)? {
+            return Ok(None);
+        }
+        let aside = free_name(path);
+        let mut copy = File::create_new(&aside)?;
+        file.seek(SeekFrom::Start(bytes))?;
+        io::copy(&mut file, &mut copy)?;
+        copy.sync_data().map(|()| Some(aside))
+    };
+    if let Some(aside) = keep().map_err(Error::writing(path))? {
+        note(&format!("What was added to {} is now in {}", path.display(), aside.display()));
+    }
+    Ok(())
+}
+
+/// Whether each line is one of the header's or has the shape of a row, the last perhaps torn.
+fn is_own(text: &mut impl BufRead, record: &Record) -> io::Result<bool> {
+    const LONGEST_LINE: u64 = 1 << 17;
+    let shape = |line: &[u8]| -> Vec<u8> {
+        line.iter().copied().filter(|&byte| !byte.is_ascii_digit() && byte != b'-').collect()
+    };
+    let (header, mut line) = (record.header(), Vec::new());
+    RowWriter::new(record).write(&Hit::ORIGIN, &mut line)?;
+    let row = shape(&line);
+    loop {
+        line.clear();
+        if text.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(true);
+        }
+        // A power cut can leave zeros where rows were on their way to the disk.
+        line.retain(|&byte| byte != 0);
+        let in_header =
+            || header.split_inclusive('\n').any(|own| own.as_bytes().starts_with(&line));
+        let is_torn = || shape(&line).iter().all(|&byte| byte == b',');
+        if !(row.starts_with(&shape(&line)) || is_torn() || in_header()) {
+            return Ok(false);
+        }
+    }
+}
+
 /// Brings the file back to just what the checkpoint accounts for.
-fn reopen(path: &Path, extent: &Extent, finished: bool) -> Result<Tracked<File>> {
-    let Tracked { bytes, crc, tail, .. } = verify(path, extent, finished)?;
+fn reopen(path: &Path, verified: Tracked<io::Sink>) -> Result<Tracked<File>> {
+    let Tracked { bytes, crc, tail, .. } = verified;
     let restore = || {
         let mut file = OpenOptions::new().write(true).open(path)?;
         if file.seek(SeekFrom::End(0))? != bytes {
@@ -120,20 +167,6 @@ fn reopen(path: &Path, extent: &Extent, finished: bool) -> Result<Tracked<File>>
         Ok(file)
     };
     Ok(Tracked { inner: restore().map_err(Error::writing(path))?, bytes, crc, tail })
-}
-
-/// Renames results and their checkpoint to the first free `name.old<N>.ext`.
-fn move_aside(path: &Path) -> io::Result<PathBuf> {
-    let extension = path.extension().map(|extension| format!(".{}", extension.display()));
-    let numbered =
-        |number| path.with_extension(format!("old{number}{}", extension.as_deref().unwrap_or("")));
-    let is_free = |aside: &PathBuf| !aside.exists() && !beside(aside, SUFFIX).exists();
-    let aside = (1u64..).map(numbered).find(is_free).expect("some number is free");
-    fs::rename(path, &aside)?;
-    if beside(path, SUFFIX).exists() {
-        fs::rename(beside(path, SUFFIX), beside(&aside, SUFFIX))?;
-    }
-    Ok(aside)
 }
 
 /// A writer that knows the [`Extent`] of what went through it.
@@ -167,48 +200,5 @@ impl<W: Write> Write for Tracked<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.inner.flush()
-    }
-}
-
-/// Keeps other processes off a result file. It is a file of its own, because on Windows a lock on
-/// the results would keep readers out too.
-struct Lock {
-    path: PathBuf,
-    _held: Handle,
-}
-
-impl Lock {
-    /// Also gives the path of the results themselves, where `results` is a link to them.
-    fn take(results: &Path) -> Result<(PathBuf, Self)> {
-        let unusable = |cause| Error::in_file(results, format!("cannot write there: {cause}"));
-        let results = if results.is_symlink() {
-            fs::canonicalize(results).map_err(unusable)?
-        } else {
-            results.into()
-        };
-        let path = beside(&results, ".lock");
-        loop {
-            let file = File::options()
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(&path)
-                .map_err(unusable)?;
-            // Some network file systems have no locks, which is no reason not to search.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(Error::in_file(&results, "another slimefind is writing to this file"));
-            }
-            // Its last holder may have removed the file between the open and the lock.
-            let held = Handle::from_file(file).map_err(unusable)?;
-            if Handle::from_path(&path).is_ok_and(|named| named == held) {
-                return Ok((results, Self { path, _held: held }));
-            }
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
     }
 }

@@ -3,12 +3,14 @@
 use std::array;
 
 use cudarc::driver::CudaFunction;
+use fearless_simd::Level;
 
 use super::memory::Buffer;
 use super::queue::{Find, Queue, in_parts};
 use super::{Gpu, MAX_GRID_Y, launch};
 use crate::algo::cluster::{self, SIDE, Sweep};
 use crate::algo::{Engine, Harvest};
+use crate::cpu::Judge;
 use crate::error::Result;
 use crate::slime::Rect;
 
@@ -35,6 +37,7 @@ pub(crate) struct GpuCluster<'a> {
     bounds: [[u32; WINDOW]; 2],
     rects: Buffer<Rect>,
     finds: Queue<Find>,
+    judge: Judge<'a>,
 }
 
 impl<'a> GpuCluster<'a> {
@@ -50,7 +53,7 @@ impl<'a> GpuCluster<'a> {
         };
         let masks: [[u32; 32]; WINDOW] =
             array::from_fn(|word| array::from_fn(|center| mask(word, center)));
-        let bound = |masks: &[u32]| scorer.bound(masks.iter().map(|&mask| mask.into())) as u32;
+        let bound = |masks: &[u32]| scorer.bound(masks.iter().copied());
         let [kernel] = gpu.load("cluster", ["sweep"])?;
         Ok(Self {
             plan,
@@ -59,6 +62,7 @@ impl<'a> GpuCluster<'a> {
             bounds: [0, 16].map(|first| masks.map(|masks| bound(&masks[first..first + 16]))),
             rects: gpu.allocate(0)?,
             finds: Queue::new(&gpu)?,
+            judge: Judge::new(plan, Level::new()),
             gpu,
         })
     }
@@ -67,27 +71,35 @@ impl<'a> GpuCluster<'a> {
 impl Engine<Sweep> for GpuCluster<'_> {
     fn run(&mut self, sweeps: &[Sweep], harvest: &Harvest) -> Result<()> {
         let (plan, gpu) = (self.plan, &self.gpu);
-        in_parts(sweeps.len(), MAX_GRID_Y as usize, |part| {
-            // The sweeps of a stage all want the same levels.
-            let sweep = &sweeps[part.start];
-            let (least, most) = plan.scorer.threshold(*sweep.levels.end()).into_inner();
-            let job = Cluster {
-                key: plan.rule.key(),
-                seed: plan.seed,
-                masks: self.masks.address,
-                bounds: self.bounds,
-                least,
-                span: most - least,
-            };
-            let rects: Vec<_> = sweeps[part.clone()].iter().map(|sweep| sweep.rect).collect();
-            let pieces = rects.iter().map(|rect| rect.tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
-            let grid = (pieces.max().unwrap_or(1), rects.len());
-            self.rects.replace(gpu, &rects)?;
-            let finds = self.finds.emptied(gpu)?;
-            // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
-            unsafe { launch!(gpu, &self.kernel, grid, THREADS; job, self.rects.address, finds) }?;
-            self.finds.deliver(gpu, &part, harvest, |find, rival, basket| {
-                plan.offer(sweep, find.position, find.detail as u32, rival, basket);
+        self.judge.run(sweeps, harvest, |sweeps, harvest| {
+            in_parts(sweeps.len(), MAX_GRID_Y as usize, harvest, |part| {
+                let sweep = &sweeps[part.start];
+                let worst = sweep.worst(harvest);
+                let (least, most) = plan.scorer.threshold(worst).into_inner();
+                let job = Cluster {
+                    key: plan.rule.key(),
+                    seed: plan.seed,
+                    masks: self.masks.address,
+                    bounds: self.bounds,
+                    least,
+                    span: most - least,
+                };
+                let rects: Vec<_> = sweeps[part.clone()].iter().map(|sweep| sweep.rect).collect();
+                let pieces = rects.iter().map(|rect| rect.tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
+                let grid = (pieces.max().unwrap_or(1), rects.len());
+                self.rects.replace(gpu, &rects)?;
+                let finds = self.finds.emptied(gpu)?;
+                // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
+                unsafe {
+                    launch!(gpu, &self.kernel, grid, THREADS; job, self.rects.address, finds)
+                }?;
+                self.finds.deliver(gpu, &part, harvest, |Find { position, detail }, basket| {
+                    let found =
+                        plan.score(position, detail as u32, worst, || plan.columns(position));
+                    if let Some(found) = found.filter(|found| sweep.wants(found)) {
+                        basket.push(found);
+                    }
+                })
             })
         })
     }

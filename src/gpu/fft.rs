@@ -1,7 +1,6 @@
 //! Launches `cuda/fft.cu` and cuFFT.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use cudarc::driver::CudaFunction;
@@ -58,8 +57,10 @@ pub(crate) struct GpuFft<'a> {
     kernels: [CudaFunction; 4],
     /// The most transforms in a slice: a power of two.
     most: u32,
-    /// By their numbers of transforms.
-    batches: BTreeMap<u32, Batch>,
+    /// The plan for that many, which serves any slice.
+    largest: Batch,
+    /// Quicker plans for short slices, by their numbers of transforms, where they could be made.
+    smaller: BTreeMap<u32, Option<Batch>>,
     factors: Buffer<Complex32>,
     points: Buffer<Complex32>,
     windows: Buffer<[u64; 4]>,
@@ -83,13 +84,15 @@ impl<'a> GpuFft<'a> {
             transform,
             kernels: gpu.load("fft", ["place", "fill", "multiply", "read"])?,
             most: most as u32,
-            batches: BTreeMap::new(),
+            smaller: BTreeMap::new(),
             factors: gpu.upload(&factors)?,
             points: gpu.allocate(most * len)?,
             windows: gpu.allocate(most * 2 * transform.digits as usize)?,
             patches: gpu.allocate(0)?,
             seeds: gpu.allocate(0)?,
             finds: Queue::new(&gpu)?,
+            // Made now, so that a card that cannot do the job fails while the CPU can still take it.
+            largest: Batch::new(transform.len(), most as u32)?,
             gpu,
         })
     }
@@ -100,10 +103,8 @@ impl<'a> GpuFft<'a> {
         let transforms = (windows.len() as u32).div_ceil(2 * transform.digits);
         // A plan is slow to make, so there are few sizes. What lies past the slice is not read.
         let size = (self.most >> ((self.most / transforms).ilog2() / 3 * 3)).max(1);
-        let batch = match self.batches.entry(size) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Batch::new(transform.len(), size)?),
-        };
+        let plan = || (size < self.most).then(|| Batch::new(transform.len(), size).ok()).flatten();
+        let batch = self.smaller.entry(size).or_insert_with(plan).as_ref().unwrap_or(&self.largest);
         let slice = Slice {
             key: self.plan.rule.key(),
             points: self.points.address,
@@ -152,11 +153,16 @@ impl Engine<fft::Patch> for GpuFft<'_> {
         }
         self.seeds.replace(&self.gpu, &seeds)?;
         self.patches.replace(&self.gpu, &placed)?;
-        in_parts(windows as usize, (self.most * 2 * self.transform.digits) as usize, |part| {
-            self.correlate(&part, placed.len() as u32)?;
-            self.finds.deliver(&self.gpu, &part, harvest, |find, (), basket| {
-                plan.offer(first_seed + find.detail, find.position, basket);
-            })
-        })
+        in_parts(
+            windows as usize,
+            (self.most * 2 * self.transform.digits) as usize,
+            harvest,
+            |part| {
+                self.correlate(&part, placed.len() as u32)?;
+                self.finds.deliver(&self.gpu, &part, harvest, |find, basket| {
+                    plan.offer(first_seed + find.detail, find.position, basket);
+                })
+            },
+        )
     }
 }

@@ -132,7 +132,7 @@ impl<'a> GpuHensel<'a> {
         let share = first.words.len() as f64 / f64::from(sieve::WORDS);
         let roots = self.plan.layout.roots_per_position * f64::from(first.len) * share;
         let most = (PASS_WORDS / sieve.words as usize).min((PASS_ROOTS / roots) as usize);
-        in_parts(strips.len(), most, |part| {
+        in_parts(strips.len(), most, harvest, |part| {
             self.sift(job, sieve, &strips[part.clone()])?;
             let is_sifted =
                 self.roots.held_all(&self.gpu, &part)? && self.deliver(&part, harvest)?;
@@ -175,7 +175,7 @@ impl<'a> GpuHensel<'a> {
     fn lift(&mut self, job: Hensel, strip: &hensel::Strip, harvest: &Harvest) -> Result<()> {
         let (copies, processors) = (strip.scope.copies(strip.start), self.gpu.processors as usize);
         let most = processors * LAUNCH_LIFTS / (copies.columns * copies.rows) as usize;
-        in_parts(self.roots.len, most, |part| {
+        in_parts(self.roots.len, most, harvest, |part| {
             let (gpu, [lift, lift_shared, scan]) = (&self.gpu, &self.lift_kernels);
             let blocks = part.len().div_ceil(LIFT_THREADS as usize / 32).min(48 * processors);
             let (kernel, blocks, threads) = if strip.scope.is_scanned() {
@@ -204,7 +204,7 @@ impl<'a> GpuHensel<'a> {
 
     fn deliver(&mut self, part: &Range<usize>, harvest: &Harvest) -> Result<bool> {
         let solver: &Solver = &self.plan.solver;
-        self.finds.deliver(&self.gpu, part, harvest, |Find { position, detail }, (), basket| {
+        self.finds.deliver(&self.gpu, part, harvest, |Find { position, detail }, basket| {
             match ((detail >> 48) as usize).checked_sub(1) {
                 Some(flipped) => {
                     solver.offer_flipped(position, detail & STATE_MASK, flipped, basket)

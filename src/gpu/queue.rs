@@ -66,22 +66,23 @@ impl<T: Copy> Queue<T> {
 }
 
 impl Queue<Find> {
-    /// If all finds of `part` fitted, passes each to `offer`, which may keep notes in an `S`.
-    pub fn deliver<S: Default>(
+    /// If all finds of `part` fitted, passes each to `offer`.
+    pub fn deliver(
         &mut self,
         gpu: &Gpu,
         part: &Range<usize>,
         harvest: &Harvest,
-        offer: impl Fn(Find, &mut S, &mut Basket) + Sync,
+        offer: impl Fn(Find, &mut Basket) + Sync,
     ) -> Result<bool> {
         if !self.held_all(gpu, part)? {
             return Ok(false);
         }
         harvest.basket().tally(self.total as i64);
         if self.len > 0 {
-            self.items.read(self.len)?.par_chunks(256).for_each_init(
-                || (S::default(), harvest.basket()),
-                |(notes, basket), finds| finds.iter().for_each(|&find| offer(find, notes, basket)),
+            let finds = self.items.read(self.len)?;
+            finds.par_chunks(256).take_any_while(|_| !harvest.is_abandoned()).for_each_init(
+                || harvest.basket(),
+                |basket, finds| finds.iter().for_each(|&find| offer(find, basket)),
             );
         }
         Ok(true)
@@ -93,10 +94,11 @@ impl Queue<Find> {
 pub(super) fn in_parts(
     len: usize,
     mut most: usize,
+    harvest: &Harvest,
     mut attempt: impl FnMut(Range<usize>) -> Result<bool>,
 ) -> Result<()> {
     let mut done = 0;
-    while done < len {
+    while done < len && !harvest.is_abandoned() {
         let part = done..len.min(done + most.max(1));
         if attempt(part.clone())? { done = part.end } else { most = part.len() / 2 }
     }

@@ -76,7 +76,7 @@ impl<'a> GpuWorld<'a> {
             width: plan.pattern.width(),
             word_positions: plan.word_positions,
         };
-        in_parts(tiles.len(), MAX_GRID_Y as usize, |part| {
+        in_parts(tiles.len(), MAX_GRID_Y as usize, harvest, |part| {
             let own =
                 tiles[part.clone()].iter().map(|tile| Tile { rect: tile.rect, limit: tile.limit });
             self.tiles.replace(gpu, &own.collect::<Vec<_>>())?;
@@ -85,9 +85,8 @@ impl<'a> GpuWorld<'a> {
             let kernel = &self.kernels[method as usize];
             // SAFETY: there is a tile for each row of the grid, and `job` gives the cells' counts.
             unsafe { launch!(gpu, kernel, grid, THREADS; job, self.tiles.address, finds) }?;
-            self.finds.deliver(gpu, &part, harvest, |find, (), basket| {
-                basket.push(plan.found(find.position))
-            })
+            self.finds
+                .deliver(gpu, &part, harvest, |find, basket| basket.push(plan.found(find.position)))
         })
     }
 }

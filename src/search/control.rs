@@ -14,6 +14,8 @@ const MAX_THREADS: usize = 4096;
 pub enum Event<'a> {
     /// Something a person should know, such as which back end is in use. The wording may change.
     Note(&'a str),
+    /// Something has gone wrong that the work can go on from.
+    Warning(&'a str),
     /// More is done.
     Progress(Progress),
 }
@@ -57,6 +59,10 @@ impl Control<'_> {
 
     pub fn note(&mut self, note: &str) {
         (self.observer)(Event::Note(note));
+    }
+
+    pub fn warn(&mut self, warning: &str) {
+        (self.observer)(Event::Warning(warning));
     }
 
     pub fn progress(&mut self, done: f64, total: f64, hits: u64) {

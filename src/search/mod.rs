@@ -1,10 +1,12 @@
 //! Running jobs: the choice of back end, and the one driver behind every search.
 
+mod backend;
 mod control;
 mod crack;
 mod devices;
 mod driver;
 mod refine;
+mod run;
 mod sink;
 
 use std::io::Write;
@@ -26,21 +28,21 @@ use crate::algo::fft::Fft;
 use crate::algo::hensel::Hensel;
 use crate::algo::world::World;
 use crate::algo::{Engine, Plan};
-use crate::cpu::{self, CpuCluster, CpuFft, CpuHensel, CpuWorld};
-use crate::error::{Error, Result, refuse};
-use crate::files::{Format, Record, State, Store};
+use crate::cpu::{CpuCluster, CpuFft, CpuHensel, CpuWorld};
+use crate::error::{Result, refuse};
+use crate::files::{Format, Record, State, Store, open_device};
 use crate::gpu::{Gpu, GpuCluster, GpuFft, GpuHensel, GpuWorld};
 use crate::job::{Hit, Job, Query};
+use backend::{Engines, Wish};
 use control::Control;
 use driver::Driver;
+use run::Run;
 use sink::{Calls, Saved, Sink, Streamed};
 
 /// The rows after which a search stops, unless it is given another limit.
 const DEFAULT_LIMIT: u64 = 100_000_000;
 /// Hits that a stage may hold in memory, at 32 bytes each.
 const CAPACITY: usize = 1 << 21;
-/// About what it takes to start CUDA and load the kernels.
-const GPU_START_SECONDS: f64 = 0.7;
 
 /// A job and the way to run it. The hits and their order depend on the job alone.
 ///
@@ -55,13 +57,10 @@ const GPU_START_SECONDS: f64 = 0.7;
 #[must_use]
 pub struct Search<'a> {
     job: &'a Job,
-    backend: Backend,
-    device: usize,
+    wish: Wish,
     limit: Option<u64>,
     flush: Duration,
     control: Control<'a>,
-    /// Set once the back end is known.
-    hardware: Option<Hardware>,
     capacity: usize,
 }
 
@@ -100,24 +99,22 @@ impl<'a> Search<'a> {
     pub fn new(job: &'a Job) -> Self {
         Self {
             job,
-            backend: Backend::Auto,
-            device: 0,
+            wish: Wish::default(),
             limit: None,
             flush: Duration::from_secs(10),
             control: Control::default(),
-            hardware: None,
             capacity: CAPACITY,
         }
     }
 
     /// Chooses the back end.
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+        Self { wish: Wish { backend, ..self.wish }, ..self }
     }
 
     /// Chooses among several GPUs, counting from 0.
     pub fn device(self, device: usize) -> Self {
-        Self { device, ..self }
+        Self { wish: Wish { device, ..self.wish }, ..self }
     }
 
     /// Sets the number of CPU threads; 0 is one for each core.
@@ -151,7 +148,8 @@ impl<'a> Search<'a> {
 
     /// Runs on just this hardware, with room for `capacity` hits at a time.
     pub(crate) fn on(self, hardware: Hardware, capacity: Option<usize>) -> Self {
-        Self { hardware: Some(hardware), capacity: capacity.unwrap_or(CAPACITY), ..self }
+        let wish = Wish { hardware: Some(hardware), ..self.wish };
+        Self { wish, capacity: capacity.unwrap_or(CAPACITY), ..self }
     }
 
     /// Passes each hit to `each`, in order, until it breaks.
@@ -184,9 +182,8 @@ impl<'a> Search<'a> {
     /// A file that holds anything else is moved aside. A device or a pipe gets no checkpoint.
     pub fn save(mut self, path: impl AsRef<Path>, format: Format) -> Result<Summary> {
         let path = path.as_ref();
-        if path.exists() && !path.is_file() {
-            let device = std::fs::File::options().write(true).open(path);
-            return self.write_to(device.map_err(|cause| Error::in_file(path, cause))?, format);
+        if let Some(device) = open_device(path)? {
+            return self.write_to(device, format);
         }
         self.prepare()?;
         let record = Record::new(self.job, format);
@@ -194,7 +191,7 @@ impl<'a> Search<'a> {
             Store::open(path, record.clone(), self.fresh(), |note| self.control.note(note))?;
         if state.finished {
             self.control.note(&format!("This search is already finished, in {}", path.display()));
-        } else if state.cursor.is_some() || state.unit > 0 || state.rows > 0 {
+        } else if state.has_begun() {
             self.control.note(&format!("Resuming from the checkpoint of {}", path.display()));
         }
         self.run(Some(state), Some(&mut Saved::new(store, &record)))
@@ -220,8 +217,8 @@ impl<'a> Search<'a> {
                 "this pattern would give about {hits:.0e} rows {place}. Set a --limit, ask for the --count, or use more # cells"
             );
         }
-        if self.backend == Backend::Cuda && self.hardware.is_none() {
-            self.hardware = Some(Hardware::Gpu(Gpu::open(self.device)?));
+        if self.wish.backend == Backend::Cuda && self.wish.hardware.is_none() {
+            self.wish.hardware = Some(Hardware::Gpu(Gpu::open(self.wish.device)?));
         }
         Ok(())
     }
@@ -263,50 +260,35 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn drive<P: Plan, C: Engine<P::Unit>, G: Engine<P::Unit>>(
-        mut self,
-        plan: &P,
+    fn drive<'p, P: Plan, C: Engine<P::Unit> + 'p, G: Engine<P::Unit> + 'p>(
+        self,
+        plan: &'p P,
         state: State,
         sink: Option<&mut dyn Sink>,
         on_cpu: impl FnOnce(Level) -> C,
-        on_gpu: impl FnOnce(Gpu) -> Result<G>,
-    ) -> Result<Summary> {
-        let (pool, estimate) = (self.control.pool()?, self.job.estimate());
-        let (threads, limit) = (pool.current_num_threads(), self.limit.unwrap_or(DEFAULT_LIMIT));
-        let start = |gpu: Gpu| Ok((format!("Using {}", gpu.name), on_gpu(gpu)?));
-        let share =
-            (limit as f64 / estimate.hits()).clamp(1e-30, 1.0) / f64::from(self.job.shard.count);
-        let is_long = self.job.is_endless()
-            || plan.cpu_seconds() * share / threads as f64 > GPU_START_SECONDS;
-        // The level to run at, and why that is not on the GPU.
-        let best = |why: String| Err((Level::new(), why));
-        let chosen = match self.hardware.take() {
-            _ if state.finished => best(String::new()),
-            Some(Hardware::Gpu(gpu)) => Ok(start(gpu)?),
-            Some(Hardware::Cpu(level)) => Err((level, String::new())),
-            None if self.backend == Backend::Cpu => best(String::new()),
-            None if is_long => {
-                Gpu::open(self.device).and_then(start).or_else(|why| best(format!(". {why}")))
-            }
-            None => best(", which will finish before a GPU could start".into()),
-        };
-        let (note, mut engine): (_, Box<dyn Engine<P::Unit>>) = match chosen {
-            Ok((note, engine)) => (note, Box::new(engine)),
-            Err((level, why)) => {
-                let plural = if threads == 1 { "" } else { "s" };
-                let note = format!(
-                    "Using the CPU ({}, {threads} thread{plural}){why}",
-                    cpu::level_name(level)
-                );
-                (note, Box::new(on_cpu(level)))
-            }
-        };
-        if !state.finished {
-            self.control.note(&note);
+        on_gpu: impl FnOnce(Gpu) -> Result<G> + 'p,
+    ) -> Result<Summary>
+    where
+        'a: 'p,
+    {
+        let Self { job, mut wish, limit, flush, mut control, capacity } = self;
+        let (pool, limit) = (control.pool()?, limit.unwrap_or(DEFAULT_LIMIT));
+        if state.finished {
+            wish.hardware = Some(Hardware::Cpu(Level::new()));
         }
-        let Self { job, flush, control, capacity, .. } = self;
-        let total = estimate.positions;
-        Driver { plan, job, limit, capacity, flush, total, control, pool, state }
-            .run(engine.as_mut(), sink)
+        let (engines, note) = Engines::start(
+            wish,
+            (backend::cpu_seconds(plan, job, limit), pool.current_num_threads()),
+            |level| Box::new(on_cpu(level)),
+            Box::new(|gpu| Ok(Box::new(on_gpu(gpu)?))),
+        )?;
+        if !state.finished {
+            control.note(&note);
+        }
+        let (capacity, stop) = (sink.is_some().then_some(capacity), control.stop);
+        let (run, total) =
+            (Run { plan, job, state, limit, capacity, stop }, job.estimate().positions);
+        Driver { run, engines, flush, total, control, pool }
+            .drive(sink.unwrap_or(&mut Calls(|_| ControlFlow::Continue(()))))
     }
 }

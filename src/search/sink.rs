@@ -1,6 +1,6 @@
 //! Where confirmed hits go.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use crate::error::{Error, Result};
@@ -8,24 +8,26 @@ use crate::files::{Record, RowWriter, State, Store};
 use crate::job::Hit;
 
 pub(super) trait Sink {
-    fn put(&mut self, hit: Hit) -> Result<ControlFlow<()>>;
+    /// Takes hits, and lets readers see them. If it wants no more, it says how many it left.
+    fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>>;
 
-    /// Lets readers see the hits so far.
-    fn flush(&mut self) -> Result<()> {
+    /// Makes the hits so far durable.
+    fn sync(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Makes the hits so far durable, with the state to go on from.
-    fn save(&mut self, _: &State) -> Result<()> {
-        self.flush()
+    /// Keeps the state to go on from.
+    fn checkpoint(&mut self, _: &State) -> Result<()> {
+        Ok(())
     }
 }
 
 pub(super) struct Calls<F>(pub F);
 
 impl<F: FnMut(Hit) -> ControlFlow<()>> Sink for Calls<F> {
-    fn put(&mut self, hit: Hit) -> Result<ControlFlow<()>> {
-        Ok(self.0(hit))
+    fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>> {
+        let last = hits.iter().position(|&hit| self.0(hit).is_break());
+        Ok(last.map(|last| hits.len() - last - 1))
     }
 }
 
@@ -40,11 +42,11 @@ impl<W: Write> Streamed<W> {
 }
 
 impl<W: Write> Sink for Streamed<W> {
-    fn put(&mut self, hit: Hit) -> Result<ControlFlow<()>> {
-        self.1.write(&hit, &mut self.0).map(ControlFlow::Continue).map_err(Error::Stream)
+    fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>> {
+        write_all(hits, &mut self.1, &mut self.0).map_err(Error::Stream)
     }
 
-    fn flush(&mut self) -> Result<()> {
+    fn sync(&mut self) -> Result<()> {
         self.0.flush().map_err(Error::Stream)
     }
 }
@@ -58,18 +60,24 @@ impl Saved {
 }
 
 impl Sink for Saved {
-    fn put(&mut self, hit: Hit) -> Result<ControlFlow<()>> {
-        self.1
-            .write(&hit, &mut self.0.out)
-            .map(ControlFlow::Continue)
-            .map_err(Error::writing(&self.0.path))
+    fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>> {
+        write_all(hits, &mut self.1, &mut self.0.out).map_err(Error::writing(self.0.results()))
     }
 
-    fn flush(&mut self) -> Result<()> {
-        self.0.out.flush().map_err(Error::writing(&self.0.path))
+    fn sync(&mut self) -> Result<()> {
+        self.0.sync()
     }
 
-    fn save(&mut self, state: &State) -> Result<()> {
-        self.0.save(state)
+    fn checkpoint(&mut self, state: &State) -> Result<()> {
+        self.0.checkpoint(state)
     }
+}
+
+fn write_all(
+    hits: &[Hit],
+    rows: &mut RowWriter,
+    out: &mut impl Write,
+) -> io::Result<Option<usize>> {
+    hits.iter().try_for_each(|hit| rows.write(hit, out))?;
+    out.flush().map(|()| None)
 }

@@ -11,7 +11,7 @@ use crate::cpu::{self, LEVEL_NAMES};
 use crate::error::{Error, Result, refuse};
 use crate::gpu::{self, Gpu};
 use crate::job::{Hit, Job};
-use crate::search::{Hardware, Search};
+use crate::search::{Event, Hardware, Search};
 
 const SEARCHES: [&str; 4] = ["hensel", "world", "fft", "cluster"];
 
@@ -50,13 +50,24 @@ impl From<Result<usize>> for Outcome {
 }
 
 /// Checks one command, or all, at every vector level and on GPU number `device`.
-pub fn selftest(command: Option<&str>, device: usize, mut report: impl FnMut(Check)) -> Result<()> {
+pub fn selftest(command: Option<&str>, device: usize, report: impl FnMut(Check)) -> Result<()> {
+    selftest_observed(command, device, report, |_| {})
+}
+
+/// As [`selftest`], and tells `observer` what each wait is for.
+pub fn selftest_observed(
+    command: Option<&str>,
+    device: usize,
+    mut report: impl FnMut(Check),
+    mut observer: impl FnMut(Event),
+) -> Result<()> {
     let is_wanted = |name: &str| command.is_none_or(|command| command == name);
     if !SEARCHES.into_iter().chain(OTHERS.map(|(name, _)| name)).any(is_wanted) {
         refuse!("{} has no self-test", command.unwrap_or_default());
     }
     let gpu = OnceLock::new();
     for command in SEARCHES.into_iter().filter(|name| is_wanted(name)) {
+        observer(Event::Note(&format!("Checking {command}, first by the naive code")));
         let cases = Cases::new(command, 0..4);
         for &name in LEVEL_NAMES {
             let outcome =
@@ -74,6 +85,7 @@ pub fn selftest(command: Option<&str>, device: usize, mut report: impl FnMut(Che
         report(Check { command, backend, outcome });
     }
     for (command, check) in OTHERS.into_iter().filter(|(name, _)| is_wanted(name)) {
+        observer(Event::Note(&format!("Checking {command}")));
         report(Check { command, backend: "CPU".into(), outcome: check().into() });
     }
     Ok(())

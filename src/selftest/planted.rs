@@ -112,6 +112,11 @@ pub(super) fn job(command: &str, round: u64) -> Job {
                 [round as usize / 8 % 3];
             Job::cluster(seed, goal, ring, scene.area(40, 3))
         }
+        // The first round has many districts, and the second so few sites that it needs none.
+        _ if round % 8 == 1 => {
+            let goal = [Goal::Most(500), Goal::Fewest(2)][round as usize / 8 % 2];
+            Job::cluster(seed, goal, Ring::CHUNKS, scene.area(120, 500))
+        }
         _ => {
             let goal = [
                 Goal::AtLeast(random.u32(0..20)),

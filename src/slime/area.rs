@@ -55,6 +55,11 @@ impl Rect {
         )
     }
 
+    /// With `margin` more chunks on every side.
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min.offset(-margin, -margin), max: self.max.offset(margin, margin) }
+    }
+
     /// The smallest rectangle that also holds `chunk`.
     pub fn with(self, chunk: ChunkPos) -> Self {
         Self::new(
@@ -74,6 +79,15 @@ impl Rect {
     /// How many tiles of this size cover the rectangle.
     pub fn tile_count(self, width: u32, height: u32) -> u64 {
         u64::from(self.width().div_ceil(width)) * u64::from(self.height().div_ceil(height))
+    }
+
+    /// The numbers of those tiles that hold any of `part`.
+    pub fn tiles_under(self, width: u32, height: u32, part: Self) -> impl Iterator<Item = u64> {
+        let place = |at: ChunkPos| {
+            ChunkPos::new((at.x - self.min.x) / width as i32, (at.z - self.min.z) / height as i32)
+        };
+        let (across, min, max) = (self.width().div_ceil(width), place(part.min), place(part.max));
+        Self { min, max }.chunks().map(move |at| at.z as u64 * u64::from(across) + at.x as u64)
     }
 
     /// One of those tiles, counting row by row, cut to the rectangle.

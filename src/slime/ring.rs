@@ -31,15 +31,13 @@ impl Ring {
 
     /// The slime chunks or slime blocks in the ring of a player on `block`, by the plain rule.
     pub fn count(self, rule: Rule, seed: i64, block: BlockPos) -> u32 {
-        let center = block.chunk();
-        let slime = Rect::around(center, Self::REACH).chunks().filter(|&c| rule.is_slime(seed, c));
-        slime.map(|c| self.share(c.x - center.x, c.z - center.z, block.x & 15, block.z & 15)).sum()
+        let chunks = Rect::around(block.chunk(), Self::REACH).chunks();
+        chunks.filter(|&c| rule.is_slime(seed, c)).map(|c| self.part_in(block, c)).sum()
     }
 
     /// Whether `chunk` is in the ring of chunks of a player in `center`.
     pub fn has_chunk(center: ChunkPos, chunk: ChunkPos) -> bool {
-        center.distance(chunk) <= Self::REACH as u32
-            && Self::CHUNKS.share(chunk.x - center.x, chunk.z - center.z, 0, 0) == 1
+        Self::CHUNKS.part_in(center.corner(), chunk) == 1
     }
 
     /// How many chunks or blocks the ring has.
@@ -48,16 +46,30 @@ impl Ring {
         chunks.map(|chunk| self.share(chunk.x, chunk.z, 0, 0)).sum()
     }
 
+    /// How much of the ring of a player on `block` is in `chunk`: 0 or 1, or up to 256 blocks.
+    pub fn part_in(self, block: BlockPos, chunk: ChunkPos) -> u32 {
+        let center = block.chunk();
+        if center.distance(chunk) > Self::REACH as u32 {
+            return 0;
+        }
+        self.share(chunk.x - center.x, chunk.z - center.z, block.x & 15, block.z & 15)
+    }
+
     /// How much of the ring is in the chunk `(dx, dz)` from a player on block `(x, z)` of theirs.
     pub(crate) fn share(self, dx: i32, dz: i32, x: i32, z: i32) -> u32 {
-        let Some(y) = self.y_offset else {
+        if self == Self::CHUNKS {
             return (2..=64).contains(&(dx * dx + dz * dz)).into();
-        };
-        let within = |block: &i32| {
-            let (east, south) = (dx * 16 + (block & 15) - x, dz * 16 + (block >> 4) - z);
-            (24 * 24 + 1..=128 * 128).contains(&(east * east + south * south + y * y))
-        };
+        }
+        let within =
+            |block: &i32| self.holds(dx * 16 + (block & 15) - x, dz * 16 + (block >> 4) - z);
         (0..256).filter(within).count() as u32
+    }
+
+    /// Whether a ring of blocks has the one so far east and south of the player.
+    #[inline(always)]
+    pub(crate) fn holds(self, east: i32, south: i32) -> bool {
+        let y = self.y_offset.unwrap_or(0);
+        (24 * 24 + 1..=128 * 128).contains(&(east * east + south * south + y * y))
     }
 }
 

@@ -72,7 +72,10 @@ impl Rule {
 
     /// The rule of a Spigot server whose `seed-slime` is `salt`, from 0 to 2^31 − 1.
     pub fn with_salt(salt: i64) -> Result<Self> {
-        if !(0..=i64::from(i32::MAX)).contains(&salt) {
+        if salt < 0 {
+            // Its sign would fill the key's top bits, which the fast paths take to be known.
+            refuse!("Spigot allows it, but slimefind cannot search with a negative salt ({salt})");
+        } else if salt > i64::from(i32::MAX) {
             refuse!("the salt must be from 0 to {}, not {salt}", i32::MAX);
         }
         Ok(Self { key: salt as u64 ^ MULTIPLIER })

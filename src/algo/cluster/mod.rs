@@ -5,22 +5,21 @@
 //! should be; a common level takes several stages, each a run of positions. The cursor is the
 //! first level and the first position's rank. A unit is a [`Sweep`].
 //!
-//! A back end only counts the slime chunks under the [`Scorer::mask`] of each centre, and offers
-//! those that are past a threshold.
+//! A back end counts the slime chunks under the [`Scorer::mask`] of each centre, and scores those
+//! that are past a threshold. Telling which of them are sites is left to the CPU.
 
 mod score;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use score::{SIDE, Scorer};
+pub(crate) use score::{Columns, SIDE, Scorer};
 
-use super::{Basket, Cursor, Found, Grid, Plan, STAGE_HITS, Stage, stage_end};
+use super::{Cursor, Found, Grid, Harvest, Plan, STAGE_HITS, Stage, stage_end};
 use crate::job::{Goal, Hit, Job, Shard};
 use crate::slime::{Area, BlockPos, ChunkPos, Rect, Ring, Rule};
-use score::Columns;
 
 /// A site has no better centre within this many chunks along both axes.
-const SITE_REACH: i32 = 16;
+pub(crate) const SITE_REACH: i32 = 16;
 /// A whole number of the GPU's pieces, and about 10 ms of a CPU's work.
 const SWEEP_SIZE: (u32, u32) = (4032, 4096);
 
@@ -29,9 +28,9 @@ pub(crate) struct Cluster {
     pub seed: i64,
     pub scorer: Scorer,
     ring: Ring,
-    area: Area,
+    pub area: Area,
     /// How many sites are wanted; `None` if every centre up to the last level is.
-    sites: Option<u32>,
+    pub sites: Option<u32>,
     /// The share of centres at each wanted level or a better one.
     shares: Vec<f64>,
     shard_positions: f64,
@@ -44,11 +43,6 @@ pub(crate) struct Sweep {
     pub rect: Rect,
     pub levels: RangeInclusive<u32>,
 }
-
-/// The last centre seen to be better than another. It usually beats the next one too, which
-/// saves looking around.
-#[derive(Default)]
-pub(crate) struct Rival(Option<Found>);
 
 impl Cluster {
     pub fn new(job: &Job, seed: i64, goal: Goal, ring: Ring, counting: bool) -> Self {
@@ -75,55 +69,46 @@ impl Cluster {
         self.shares[self.shares.len() - 1]
     }
 
-    /// Reports a centre with `masked` slime chunks under the mask, if the sweep wants it.
-    #[inline]
-    pub fn offer(
+    pub fn last_level(&self) -> u32 {
+        self.shares.len() as u32 - 1
+    }
+
+    /// The share of centres at `level` or a better one.
+    pub fn share(&self, level: u32) -> f64 {
+        self.shares[level as usize]
+    }
+
+    /// The centre with `masked` slime chunks under the mask, unless it is worse than `worst`.
+    #[inline(always)]
+    pub fn score(
         &self,
-        sweep: &Sweep,
         center: ChunkPos,
         masked: u32,
-        rival: &mut Rival,
-        basket: &mut Basket,
-    ) {
-        let (level, spot) = self.scorer.best(masked, || self.columns(center, Ring::REACH));
-        let found = Found::new(&self.area, level.into(), center, spot.into());
-        if sweep.levels.contains(&level) && (self.sites.is_none() || self.is_site(&found, rival)) {
-            basket.push(found);
-        }
+        worst: u32,
+        columns: impl FnOnce() -> Columns,
+    ) -> Option<Found> {
+        let (level, spot) = self.scorer.best(masked, worst, columns)?;
+        Some(Found::new(&self.area, level.into(), center, spot.into()))
     }
 
-    /// The slime chunks up to `reach` from `center`.
-    fn columns<const N: usize>(&self, center: ChunkPos, reach: i32) -> [u64; N] {
+    /// The slime chunks around `center`, by the plain rule.
+    pub fn columns(&self, center: ChunkPos) -> Columns {
         std::array::from_fn(|column| {
-            let top = center.offset(column as i32 - reach, -reach);
-            (0..N)
-                .map(|row| {
-                    u64::from(self.rule.is_slime(self.seed, top.offset(0, row as i32))) << row
-                })
-                .sum()
+            let top = center.offset(column as i32 - Ring::REACH, -Ring::REACH);
+            let is_slime = |row: usize| self.rule.is_slime(self.seed, top.offset(0, row as i32));
+            (0..SIDE).map(|row| u32::from(is_slime(row)) << row).sum()
         })
     }
+}
 
-    fn is_site(&self, found: &Found, Rival(rival): &mut Rival) -> bool {
-        let (center, near) = (found.chunk(), Rect::around(found.chunk(), SITE_REACH));
-        if rival.is_some_and(|rival| rival < *found && near.contains(rival.chunk())) {
-            return false;
-        }
-        let all: [u64; SIDE + 2 * SITE_REACH as usize] =
-            self.columns(center, SITE_REACH + Ring::REACH);
-        let threshold = self.scorer.threshold(found.group as u32);
-        let mut best = *found;
-        for other in near.clip(self.area.rect()).chunks() {
-            let (column, row) = ((other.x - near.min.x) as usize, other.z - near.min.z);
-            let columns: Columns = std::array::from_fn(|index| all[column + index] >> row);
-            let masked = self.scorer.masked(&columns);
-            if threshold.contains(&masked) {
-                let (level, spot) = self.scorer.best(masked, || columns);
-                best = best.min(Found::new(&self.area, level.into(), other, spot.into()));
-            }
-        }
-        *rival = Some(best);
-        best == *found
+impl Sweep {
+    /// The worst level that is still wanted. The sweeps of a stage all have the same.
+    pub fn worst(&self, harvest: &Harvest) -> u32 {
+        harvest.ceiling().map_or(*self.levels.end(), |ceiling| ceiling.group as u32)
+    }
+
+    pub fn wants(&self, found: &Found) -> bool {
+        self.levels.contains(&(found.group as u32))
     }
 }
 

@@ -74,6 +74,9 @@ impl Fft {
 
     /// Reports a position that a transform points to, if it is a hit when counted in integers.
     pub fn offer(&self, seed_index: u64, position: ChunkPos, basket: &mut Basket) {
+        if basket.is_abandoned() {
+            return;
+        }
         let wrong = self.pattern.mismatches(self.rule, self.seed(seed_index), position);
         if wrong <= self.allowed {
             basket.push(Found::new(&self.area, seed_index, position, wrong.into()));

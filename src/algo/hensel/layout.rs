@@ -143,6 +143,9 @@ impl Grid for Strips {
 impl Plan for Hensel {
     type Unit = Strip;
 
+    /// The 605,497 4×4s within radius 1000 lie at 723 positions.
+    const CLUMP: f64 = 1000.0;
+
     fn first(&self) -> Cursor {
         [self.layout.first_rank, 0]
     }

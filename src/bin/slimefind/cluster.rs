@@ -3,7 +3,7 @@
 use slimefind::{ChunkPos, Goal, Job, Ring};
 
 use crate::args::{AreaArgs, Globals, SeedArgs};
-use crate::search::{SearchArgs, Telling, place};
+use crate::search::{SearchArgs, Telling, away, place};
 use crate::{Outcome, tools};
 
 /// Find where to stand for the most slime chunks in spawning range, or the fewest
@@ -46,7 +46,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         if self.search.test {
-            return tools::selftest(Some("cluster"), self.search.device);
+            return tools::selftest(Some("cluster"), self.search.device, globals);
         }
         let (seed, sites) = (self.seed.get(globals)?, self.top.unwrap_or(10));
         let (goal, wanted) = match (self.min, self.max) {
@@ -63,6 +63,7 @@ impl Args {
             (Ring::CHUNKS, "chunks")
         };
         let job = Job::cluster(seed, goal, ring, self.area.get(ChunkPos::default(), 10_000)?)?;
+        let origin = self.area.origin(job.area())?;
         let telling = Telling {
             stem: format!("slime_cluster_{seed}"),
             subject: format!(
@@ -71,12 +72,7 @@ impl Args {
             ),
             advice: "",
             describe: &|hit| {
-                format!(
-                    "{} slime {unit} at {}, {} chunks away",
-                    hit.score,
-                    place(hit),
-                    hit.distance
-                )
+                format!("{} slime {unit} at {}, {}", hit.score, place(hit), away(hit, origin))
             },
             caveat: "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.\n",
         };

@@ -39,7 +39,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         let Some(file) = self.file.filter(|_| !self.test) else {
-            return tools::selftest(Some("crack"), 0);
+            return tools::selftest(Some("crack"), 0, globals);
         };
         rayon::ThreadPoolBuilder::new().num_threads(globals.threads()).build_global()?;
         let (name, bytes) = (input::name(&file), input::read_small(&file)?);

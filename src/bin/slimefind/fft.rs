@@ -42,7 +42,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         if self.search.test {
-            return tools::selftest(Some("fft"), self.search.device);
+            return tools::selftest(Some("fft"), self.search.device, globals);
         }
         let pattern = globals.read_pattern(&self.pattern)?;
         let area = self.area.get_or(ChunkPos::default(), |ChunkPos { x, z }| {

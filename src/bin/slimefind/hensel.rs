@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         if self.search.test {
-            return tools::selftest(Some("hensel"), self.search.device);
+            return tools::selftest(Some("hensel"), self.search.device, globals);
         }
         let pattern = self.shape.get(globals)?.map_or_else(|| Pattern::solid(4, 4), Ok)?;
         let size = format!("{}x{}", pattern.width(), pattern.height());

@@ -11,6 +11,7 @@ mod map;
 mod picture;
 mod refine;
 mod search;
+mod shard;
 mod terminal;
 mod tools;
 mod world;

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use atomic_write_file::AtomicWriteFile;
-use slimefind::{Error, Pattern};
+use slimefind::{Pattern, Ring, replace_file};
 
 use crate::args::{AreaArgs, Globals, POSITION, SeedArgs, ShapeArgs};
-use crate::picture::Picture;
+use crate::picture::{Picture, png};
 use crate::{Exit, Outcome, bad_input};
 
 /// The longest sides, in chunks: what a wide terminal holds, and a picture with a pixel for each.
@@ -69,7 +68,7 @@ impl Args {
                 "{width}x{height} chunks is too large to draw: the most is {most} a side.{advice}"
             )));
         }
-        picture.ring = self.ring.then(|| area.center());
+        picture.ring = self.ring.then(|| (Ring::CHUNKS, area.center().corner()));
         picture.hit = hit.map(|(position, pattern)| (position, pattern.width(), pattern.height()));
         picture.in_blocks = units.in_blocks;
 
@@ -83,12 +82,7 @@ impl Args {
                 path.display()
             )));
         }
-        let png = picture.png()?;
-        let mut file = AtomicWriteFile::open(&path)
-            .map_err(|cause| bad_input(format!("{}: {cause}", path.display())))?;
-        file.write_all(&png)
-            .and_then(|()| file.commit())
-            .map_err(|cause| Error::Write { path: path.clone(), cause })?;
+        replace_file(&path, &picture.png()?, png::is_own, |note| globals.note(note))?;
         globals.note(format!("Drew {area} in {}", path.display()));
         Ok(Exit::Finished)
     }

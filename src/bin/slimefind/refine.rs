@@ -51,7 +51,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         if self.test {
-            return tools::selftest(Some("refine"), 0);
+            return tools::selftest(Some("refine"), 0, globals);
         }
         let (growth, default) = if self.glob {
             (Growth::Glob(self.max.unwrap_or(100_000)), "glob_results.txt")

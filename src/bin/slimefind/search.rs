@@ -7,22 +7,22 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
-use slimefind::{Backend, BlockPos, Ending, Format, Hit, Job, Search, Shard, Summary};
+use slimefind::{Backend, BlockPos, Ending, Hit, Job, Search, Shard, Summary};
 
-use crate::args::Globals;
+use crate::args::{FormatArgs, Globals};
 use crate::picture::Picture;
 use crate::terminal::{self, counted, rounded};
-use crate::{Exit, Outcome, bad_input};
+use crate::{Exit, Outcome, shard};
 
 #[derive(Args)]
 pub struct SearchArgs {
     /// Where results go; - is stdout. The same command again resumes an unfinished file
     #[arg(short, long, value_name = "FILE", help_heading = "Results")]
     output: Option<PathBuf>,
-    /// How rows are written
-    #[arg(long, value_name = "text|csv|jsonl", default_value = "text", help_heading = "Results")]
-    format: Format,
+    #[command(flatten, next_help_heading = "Results")]
+    format: FormatArgs,
     /// Stop after the first N rows [default: 100000000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Results")]
     pub limit: Option<u64>,
@@ -33,13 +33,14 @@ pub struct SearchArgs {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Results")]
     flush: Duration,
     /// Where to search; auto takes whichever will finish first
-    #[arg(long, value_name = "auto|cpu|cuda", default_value = "auto", help_heading = "Hardware")]
+    #[arg(long, value_name = "auto|cpu|cuda", default_value = "auto", hide_possible_values = true, help_heading = "Hardware",
+        value_parser = PossibleValuesParser::new(["auto", "cpu", "cuda"]).try_map(|name| name.parse::<Backend>()))]
     backend: Backend,
     /// Which GPU, counting from 0
     #[arg(long, value_name = "N", default_value = "0", help_heading = "Hardware")]
     pub device: usize,
-    /// Do part I of N, counting from 0; slurm takes both from the job array
-    #[arg(long, value_name = "I/N|slurm", value_parser = shard, help_heading = "Hardware")]
+    /// Do part I of N, counting from 0; slurm/N takes I from the job array, and slurm takes both
+    #[arg(long, value_name = "I/N|slurm/N|slurm", value_parser = shard::parse, help_heading = "Hardware")]
     pub shard: Option<Shard>,
     /// Run this command's part of selftest instead
     #[arg(long, help_heading = "Hardware")]
@@ -48,25 +49,6 @@ pub struct SearchArgs {
 
 fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
-}
-
-fn shard(text: &str) -> Result<Shard> {
-    if text != "slurm" {
-        return Ok(text.parse()?);
-    }
-    let read =
-        |name: &str| std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u32>().ok();
-    let (Some(id), Some(count)) = (read("ID"), read("COUNT")) else {
-        return Err(bad_input(
-            "SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT are not set; submit with sbatch --array",
-        ));
-    };
-    let (first, step) = (read("MIN").unwrap_or(0), read("STEP").unwrap_or(1).max(1));
-    let index = |id: u32| id.wrapping_sub(first) / step;
-    if read("MAX").is_some_and(|last| index(last).wrapping_add(1) != count) {
-        return Err(bad_input("the job array has gaps; use a range such as --array=0-7"));
-    }
-    Ok(Shard::new(index(id), count)?)
 }
 
 /// What differs between the search commands.
@@ -88,6 +70,7 @@ impl SearchArgs {
         let job = job.with_rule(globals.rule());
         let job = if let Some(shard) = self.shard { job.with_shard(shard)? } else { job };
         self.announce(&job, telling, globals);
+        let format = self.format.get(self.output.as_deref(), globals);
 
         let stop = terminal::stop_flag()?;
         let mut search = Search::new(&job)
@@ -106,9 +89,9 @@ impl SearchArgs {
             self.output.clone().unwrap_or_else(|| format!("{}{part}.txt", telling.stem).into());
         let file = Some(file.as_path()).filter(|&file| !self.count && file != "-");
         let summary = match file {
-            Some(file) => search.save(file, self.format),
+            Some(file) => search.save(file, format),
             None if self.count => search.count(),
-            None => search.write_to(io::stdout().lock(), self.format),
+            None => search.write_to(io::stdout().lock(), format),
         }?;
 
         let (positions, seconds) = (summary.positions, summary.elapsed.as_secs_f64());
@@ -206,14 +189,34 @@ fn best_hits(job: &Job, summary: &Summary, telling: &Telling) -> String {
             );
             (Picture::of_hit(job.rule(), best.seed, best.chunk, pattern), BlockPos { x, z })
         }
-        None => (Some(Picture::of_ring(job.rule(), best.seed, best.chunk)), best.block),
+        None => {
+            let picture = |ring| Picture::of_ring(job.rule(), best.seed, ring, best.block);
+            (job.ring().map(picture), best.block)
+        }
     };
     let picture = picture.map(|picture| picture.text()).unwrap_or_default();
     format!("{text}\n{picture}{}\n{}", teleport(target), telling.caveat)
 }
 
 pub fn teleport(block: BlockPos) -> String {
-    format!("/tp @s {} ~ {}", block.x, block.z)
+    const BORDER: i32 = 29_999_984;
+    let [x, z] = [block.x, block.z].map(|at| at.clamp(-BORDER, BORDER - 1));
+    let remark = if (x, z) == (block.x, block.z) {
+        String::new()
+    } else {
+        format!("\nThat is as near as one can get: block {block} is beyond the world border.")
+    };
+    format!("/tp @s {x} ~ {z}{remark}")
+}
+
+/// How far a hit is: in chunks, or in a straight line from the block that was given.
+pub fn away(hit: &Hit, from: Option<BlockPos>) -> String {
+    let blocks =
+        |from: BlockPos| f64::from(hit.block.x - from.x).hypot((hit.block.z - from.z).into());
+    match from {
+        Some(from) => format!("{} away", counted(blocks(from).round() as u64, "block")),
+        None => format!("{} chunks away", hit.distance),
+    }
 }
 
 pub fn place(hit: &Hit) -> String {

@@ -1,5 +1,7 @@
 //! The progress bar, Ctrl-C, and numbers for people.
 
+use std::cell::LazyCell;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -13,7 +15,7 @@ use crate::args::Globals;
 
 /// A flag that Ctrl-C and SIGTERM set. A second Ctrl-C ends the process at once. A second SIGTERM
 /// does not, since tools such as `timeout` send two.
-pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
+pub fn stop_flag() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::<AtomicBool>::default();
     flag::register_conditional_shutdown(SIGINT, crate::Exit::Interrupted as i32, stop.clone())?;
     for signal in [SIGINT, SIGTERM] {
@@ -22,19 +24,38 @@ pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
     Ok(stop)
 }
 
+const STEPS: f64 = 1000.0;
+
+/// A spinner on stderr, if that is a terminal, for as long as it is held.
+pub fn spinner(globals: &Globals) -> ProgressBar {
+    let bar = if globals.quiet { ProgressBar::hidden() } else { ProgressBar::new(STEPS as u64) };
+    let bar = bar.with_style(style("{spinner} {elapsed}")).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(150));
+    }
+    bar
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid").tick_chars("-\\|/ ")
+}
+
 /// Shows events on stderr: notes, and a bar if that is a terminal. `unit` is what progress counts.
 pub fn observer<'a>(globals: &'a Globals, unit: &'a str) -> impl FnMut(Event) + 'a {
-    const STEPS: f64 = 1000.0;
-    let style = ProgressStyle::with_template("{bar:20.green/dim} {wide_msg}")
-        .expect("the template is valid");
-    let bar = if globals.quiet { ProgressBar::hidden() } else { ProgressBar::new(STEPS as u64) };
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    // It starts with the first event, so that it is not drawn over what the command says first.
+    let bar = LazyCell::new(|| spinner(globals));
     // When this run began, and how much was done by then.
     let mut start: Option<(Instant, f64)> = None;
     move |event| match event {
-        Event::Note(note) if start.is_none() => globals.note(note),
         Event::Note(note) => bar.suspend(|| globals.note(note)),
+        // Work may be lost, so not even --quiet hides this.
+        Event::Warning(warning) => {
+            bar.suspend(|| drop(writeln!(io::stderr(), "warning: {warning}")))
+        }
         Event::Progress(Progress { done, total, hits, .. }) => {
+            if start.is_none() {
+                bar.set_style(style("{spinner} {bar:20.green/dim} {wide_msg}"));
+            }
             start = start.filter(|&(_, first)| first <= done);
             let (since, first) = *start.get_or_insert((Instant::now(), done));
             let rate = (done - first) / since.elapsed().as_secs_f64();

@@ -1,15 +1,17 @@
 //! The commands that search nothing.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::any::TypeId;
+use std::io::{self, BufRead, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use clap::{CommandFactory, Subcommand};
+use clap::{CommandFactory, Subcommand, ValueHint};
 use clap_complete::Shell;
 use slimefind::Outcome::{Failed, Passed, Skipped};
+use slimefind::{Check, Event, replace_file};
 
 use crate::args::Globals;
-use crate::terminal::counted;
+use crate::terminal::{self, counted};
 use crate::{Cli, Exit, Outcome, bad_input};
 
 #[derive(Subcommand)]
@@ -39,7 +41,7 @@ pub enum Tool {
     /// Print a shell's completion script
     #[command(after_help = "Examples:
   slimefind completions bash > ~/.local/share/bash-completion/completions/slimefind
-  slimefind completions powershell >> $PROFILE")]
+  Add-Content $PROFILE 'slimefind completions powershell | Out-String | Invoke-Expression'")]
     Completions {
         /// The shell
         shell: Shell,
@@ -64,10 +66,13 @@ impl Tool {
                 ));
             }
             Self::Merge { shards, output } => {
-                let rows = slimefind::merge(&shards, &output, |note| globals.note(note))?;
+                let spinner = terminal::spinner(globals);
+                let note = |note: &str| spinner.suspend(|| globals.note(note));
+                let rows = slimefind::merge(&shards, &output, note)?;
+                drop(spinner);
                 writeln!(out, "Merged {} into {}.", counted(rows, "row"), output.display())?;
             }
-            Self::Selftest { device } => return selftest(None, device),
+            Self::Selftest { device } => return selftest(None, device, globals),
             Self::Devices => {
                 for device in slimefind::devices() {
                     let verdict = if device.usable { "" } else { "not usable: " };
@@ -76,17 +81,41 @@ impl Tool {
             }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "slimefind", &mut script);
+                let mut command = without_file_completion(Cli::command());
+                clap_complete::generate(shell, &mut command, "slimefind", &mut script);
                 out.write_all(&script)?;
             }
             Self::Man { folder: None } => clap_mangen::Man::new(Cli::command()).render(&mut out)?,
             Self::Man { folder: Some(folder) } => {
                 std::fs::create_dir_all(&folder)?;
-                clap_mangen::generate_to(Cli::command(), folder)?;
+                let mut command = Cli::command().disable_help_subcommand(true);
+                command.build();
+                for page in command.get_subcommands().chain([&command]) {
+                    write_page(clap_mangen::Man::new(page.clone()), &folder, globals)?;
+                }
             }
         }
         Ok(Exit::Finished)
     }
+}
+
+/// Shells offer file names for any value that has no other hint.
+fn without_file_completion(command: clap::Command) -> clap::Command {
+    let hint = |arg: clap::Arg| {
+        let is_free = arg.get_action().takes_values() && arg.get_possible_values().is_empty();
+        let is_path = arg.get_value_parser().type_id() == TypeId::of::<PathBuf>();
+        if is_free && !is_path { arg.value_hint(ValueHint::Other) } else { arg }
+    };
+    command.mut_args(hint).mut_subcommands(without_file_completion)
+}
+
+fn write_page(page: clap_mangen::Man, folder: &Path, globals: &Globals) -> anyhow::Result<()> {
+    let mut text = Vec::new();
+    page.render(&mut text)?;
+    let is_own = |old: &mut dyn BufRead| {
+        old.lines().take(5).any(|line| line.is_ok_and(|line| line.starts_with(".TH slimefind")))
+    };
+    Ok(replace_file(folder.join(page.get_filename()), &text, is_own, |note| globals.note(note))?)
 }
 
 pub fn version() -> String {
@@ -99,9 +128,9 @@ pub fn version() -> String {
     format!("{} ({kernels})", env!("CARGO_PKG_VERSION"))
 }
 
-pub fn selftest(command: Option<&str>, device: usize) -> Outcome {
-    let (mut failures, mut out) = (0, io::stdout());
-    slimefind::selftest(command, device, |check| {
+pub fn selftest(command: Option<&str>, device: usize, globals: &Globals) -> Outcome {
+    let (mut failures, mut out, spinner) = (0, io::stdout(), terminal::spinner(globals));
+    let report = |check: Check| {
         let verdict = match &check.outcome {
             Passed(cases) => format!("ok ({cases} cases)"),
             Skipped(why) => format!("skipped: {why}"),
@@ -110,8 +139,15 @@ pub fn selftest(command: Option<&str>, device: usize) -> Outcome {
         };
         failures += u64::from(matches!(check.outcome, Failed(_)));
         // The exit status still tells the result if nobody reads this.
-        let _ = writeln!(out, "{:8} {:13} {verdict}", check.command, check.backend);
+        let _ =
+            spinner.suspend(|| writeln!(out, "{:8} {:13} {verdict}", check.command, check.backend));
+    };
+    slimefind::selftest_observed(command, device, report, |event| {
+        if let Event::Note(note) = event {
+            spinner.suspend(|| globals.note(note));
+        }
     })?;
+    drop(spinner);
     if failures > 0 {
         bail!(
             "{} failed, so results from this machine cannot be trusted",

@@ -5,7 +5,7 @@ use std::path::Path;
 use slimefind::{ChunkPos, Job, Pattern};
 
 use crate::args::{AreaArgs, Globals, SeedArgs, ShapeArgs};
-use crate::search::{SearchArgs, Telling, place};
+use crate::search::{SearchArgs, Telling, away, place};
 use crate::{Outcome, tools};
 
 /// Find every position of a pattern in one world, nearest first
@@ -32,7 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
         if self.search.test {
-            return tools::selftest(Some("world"), self.search.device);
+            return tools::selftest(Some("world"), self.search.device, globals);
         }
         let (seed, default) = (self.seed.get(globals)?, Path::new("pattern.txt"));
         let (pattern, source) = match self.shape.get(globals)? {
@@ -42,12 +42,13 @@ impl Args {
         };
         let size = format!("{}x{}", pattern.width(), pattern.height());
         let job = Job::world(seed, pattern, self.area.get(ChunkPos::default(), 100_000)?)?;
+        let origin = self.area.origin(job.area())?;
         let telling = Telling {
             stem: format!("slime_world_{seed}_{size}"),
             subject: format!("in seed {seed}, for this {size}{source}:"),
             advice: "Try fewer # cells (--size 3) or a larger area (--whole-world). \
                      `hensel` finds the seeds that have it, and `cluster` the best farm site in this one.",
-            describe: &|hit| format!("{}, {} chunks away", place(hit), hit.distance),
+            describe: &|hit| format!("{}, {}", place(hit), away(hit, origin)),
             caveat: "",
         };
         self.search.run(job, &telling, globals)

@@ -64,7 +64,9 @@ impl<'a, S: Simd> Lifter<'a, S> {
         let [row_arm, column_arm] = self.solver.arms;
         let cross = 1 + row_arm + column_arm;
         for &root in roots {
-            if self.scope.is_scanned() {
+            if basket.is_abandoned() {
+                return;
+            } else if self.scope.is_scanned() {
                 self.scan(root, basket);
                 continue;
             }

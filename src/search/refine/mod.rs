@@ -8,13 +8,11 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::Event;
 use super::control::Control;
 use crate::algo::refine::{Grown, Growth};
-use crate::error::{Error, Result, refuse};
-use crate::files::{Format, Input};
+use crate::error::{Error, Result};
+use crate::files::{Format, Input, Replacement, is_grown, open_device};
 use crate::pattern::Pattern;
 use crate::slime::{ChunkPos, Rule};
 
@@ -121,7 +119,8 @@ impl<'a> Refine<'a> {
         Self { control: Control { observer: Box::new(observer), ..self.control }, ..self }
     }
 
-    /// Writes to a file, which is replaced only once all of `input` has been refined.
+    /// Writes to a file, which is replaced only once all of `input` has been refined. One that holds
+    /// anything but earlier results of `refine` is moved aside.
     pub fn save(
         self,
         input: impl AsRef<Path>,
@@ -133,28 +132,23 @@ impl<'a> Refine<'a> {
 
     /// As [`Self::save`], from any input.
     pub fn save_from(
-        self,
+        mut self,
         input: Input,
         output: impl AsRef<Path>,
         format: Format,
     ) -> Result<Refined> {
         let output = output.as_ref();
-        let unusable = |cause| Error::in_file(output, format!("cannot write there: {cause}"));
-        if output.exists() && !output.is_file() {
-            return self.write_from(
-                input,
-                std::fs::File::options().write(true).open(output).map_err(unusable)?,
-                format,
-            );
+        if let Some(device) = open_device(output)? {
+            return self.write_from(input, device, format);
         }
         let is_output = |input| same_file::is_same_file(input, output).unwrap_or(false);
         if output.exists() && input.path().is_some_and(is_output) {
             return Err(Error::in_file(output, "the output would overwrite the input"));
         }
-        let mut file = AtomicWriteFile::open(output).map_err(unusable)?;
-        match self.write_from(input, &mut file, format) {
+        let mut new = Replacement::open(output)?;
+        match stream::run(&mut self, input, &mut new.file, format) {
             Ok(refined) if !refined.stopped => {
-                file.commit().map(|()| refined).map_err(Error::writing(output))
+                new.commit(is_grown, |note| self.control.note(note)).map(|()| refined)
             }
             Err(Error::Stream(cause)) => Err(Error::writing(output)(cause)),
             unfinished => unfinished,
@@ -173,10 +167,7 @@ impl<'a> Refine<'a> {
 
     /// As [`Self::write_to`], from any input. A reader that waits should fail once the flag of
     /// [`Self::stop_on`] is set, which then counts as stopping.
-    pub fn write_from(self, input: Input, out: impl Write, format: Format) -> Result<Refined> {
-        if self.growth == Growth::Glob(0) {
-            refuse!("a glob's cap must be at least 1");
-        }
-        stream::run(self, input, out, format)
+    pub fn write_from(mut self, input: Input, out: impl Write, format: Format) -> Result<Refined> {
+        stream::run(&mut self, input, out, format)
     }
 }

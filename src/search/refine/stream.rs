@@ -24,14 +24,17 @@ const PIECE_ROWS: usize = 1 << 9;
 const PIECE_CELLS: usize = 1 << 15;
 
 pub(super) fn run(
-    request: Refine,
+    request: &mut Refine,
     input: Input,
     out: impl Write,
     format: Format,
 ) -> Result<Refined> {
+    if request.growth == Growth::Glob(0) {
+        refuse!("a glob's cap must be at least 1");
+    }
     let bytes_read = Cell::new(0);
     let bytes = Watched { bytes: input.bytes, read: &bytes_read, stop: request.control.stop };
-    let mut run = Run {
+    let mut run = Refining {
         pool: request.control.pool()?,
         default: Pattern::solid(3, 3)?,
         header: grown_header(request.growth, format),
@@ -73,8 +76,8 @@ impl<R: Read> Read for Watched<'_, R> {
 }
 
 /// A [`Refine`] under way.
-struct Run<'a, W> {
-    request: Refine<'a>,
+struct Refining<'r, 'a, W> {
+    request: &'r mut Refine<'a>,
     pool: ThreadPool,
     default: Pattern,
     /// Empty once it is written.
@@ -91,7 +94,7 @@ struct Run<'a, W> {
     out: W,
 }
 
-impl<W: Write> Run<'_, W> {
+impl<W: Write> Refining<'_, '_, W> {
     #[inline]
     fn take(&mut self, entry: Entry, bytes_read: u64) -> Result<ControlFlow<()>> {
         match entry {
@@ -120,7 +123,7 @@ impl<W: Write> Run<'_, W> {
     }
 
     fn grow_batch(&mut self, bytes_read: u64) -> Result<()> {
-        let Refine { growth, pattern, rule, control } = &mut self.request;
+        let Refine { growth, pattern, rule, control } = &mut *self.request;
         let named = pattern.as_ref().or(self.context.pattern.as_ref());
         if named.is_none() && !self.claims.is_empty() && !self.refined.pattern_assumed {
             self.refined.pattern_assumed = true;

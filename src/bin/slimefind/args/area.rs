@@ -81,11 +81,11 @@ pub struct AreaArgs {
 }
 
 impl AreaArgs {
-    /// The very block that --center or --at gave, unless it gave only a chunk.
-    #[allow(dead_code)]
-    pub fn center_block(&self) -> Result<Option<BlockPos>> {
-        let center = self.center.as_ref().or(self.at.as_ref());
-        center.map_or(Ok(None), |at| Ok(self.units.place(at)?.block))
+    /// If positions were given in blocks, the one that distances in `area` are measured from.
+    pub fn origin(&self, area: Area) -> Result<Option<BlockPos>> {
+        let given = self.center.as_ref().or(self.at.as_ref());
+        let given = given.map(|at| self.units.place(at)).transpose()?.and_then(|at| at.block);
+        Ok(given.or(Some(area.center().corner()).filter(|_| self.units.in_blocks)))
     }
 
     /// The area; if no flag gives its extent, `radius` or as much of it as the world has room for.

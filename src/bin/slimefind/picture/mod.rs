@@ -1,11 +1,11 @@
 //! Pictures of slime chunks, north up.
 
-mod png;
+pub mod png;
 
 use std::fmt::Write;
 
 use console::Style;
-use slimefind::{ChunkPos, Pattern, Ring, Rule};
+use slimefind::{BlockPos, ChunkPos, Pattern, Ring, Rule};
 
 /// The widest hit that a summary draws, so that it fits 80 columns.
 const WIDEST_HIT: u32 = 30;
@@ -15,8 +15,8 @@ pub struct Picture {
     seed: i64,
     min: ChunkPos,
     max: ChunkPos,
-    /// The centre of a ring to outline.
-    pub ring: Option<ChunkPos>,
+    /// A ring to outline, and the block at its centre.
+    pub ring: Option<(Ring, BlockPos)>,
     /// The position, width and height of a hit to outline.
     pub hit: Option<(ChunkPos, u32, u32)>,
     /// Whether the axes are numbered in blocks.
@@ -39,9 +39,10 @@ impl Picture {
             .then(|| Self { hit: Some((at, width, height)), ..Self::new(rule, seed, min, max) })
     }
 
-    pub fn of_ring(rule: Rule, seed: i64, center: ChunkPos) -> Self {
+    pub fn of_ring(rule: Rule, seed: i64, ring: Ring, block: BlockPos) -> Self {
+        let center = block.chunk();
         let corner = |reach: i32| ChunkPos::new(center.x + reach, center.z + reach);
-        Self { ring: Some(center), ..Self::new(rule, seed, corner(-8), corner(8)) }
+        Self { ring: Some((ring, block)), ..Self::new(rule, seed, corner(-8), corner(8)) }
     }
 
     /// In chunks.
@@ -58,7 +59,7 @@ impl Picture {
             ((chunk.x - at.x) as u32) < width && ((chunk.z - at.z) as u32) < height
         };
         self.hit.is_some_and(in_hit)
-            || self.ring.is_some_and(|center| Ring::has_chunk(center, chunk))
+            || self.ring.is_some_and(|(ring, block)| ring.part_in(block, chunk) > 0)
     }
 
     fn label(&self, coordinate: i32) -> String {

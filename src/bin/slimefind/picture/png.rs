@@ -1,5 +1,7 @@
 //! A [`Picture`] as a PNG.
 
+use std::io::BufRead;
+
 use slimefind::ChunkPos;
 
 use super::{Picture, round_step};
@@ -40,6 +42,14 @@ fn glyph(symbol: char) -> u32 {
         'z' => 0o71247,
         _ => symbol.to_digit(10).map_or(0, |digit| DIGITS[digit as usize]),
     }
+}
+
+/// Whether a file is one of our pictures, which their palette shows.
+pub fn is_own(file: &mut dyn BufRead) -> bool {
+    /// The signature, the header, and the palette's length and name.
+    const BEFORE: usize = 8 + 25 + 8;
+    let mut start = [0; BEFORE + 3 * 7];
+    file.read_exact(&mut start).is_ok() && PALETTE.as_flattened().starts_with(&start[BEFORE..])
 }
 
 struct Canvas {
@@ -121,14 +131,16 @@ impl Picture {
         let ticks = |first: i32, last: i32| {
             (first..=last).filter(move |at| at % step.min(last - first + 1) == 0)
         };
+        // A chunk's number is that of all of it, and a block's that of its north-west corner.
+        let inset = if self.in_blocks { 0 } else { side / 2 };
         for at in ticks(min.x, max.x) {
-            let (x, label) = (corner(ChunkPos::new(at, min.z)).0 + side / 2, self.label(at));
+            let (x, label) = (corner(ChunkPos::new(at, min.z)).0 + inset, self.label(at));
             canvas.fill((x, top - TICK), (1, TICK), Colour::Ink);
             canvas
                 .write((x + DOT - label.len() as i32 * ADVANCE / 2, top - TICK - LINE - 3), &label);
         }
         for at in ticks(min.z, max.z) {
-            let (y, label) = (corner(ChunkPos::new(min.x, at)).1 + side / 2, self.label(at));
+            let (y, label) = (corner(ChunkPos::new(min.x, at)).1 + inset, self.label(at));
             canvas.fill((left - TICK, y), (TICK, 1), Colour::Ink);
             canvas.write((left - TICK - DOT - label.len() as i32 * ADVANCE, y - LINE / 2), &label);
         }

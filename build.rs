@@ -1,5 +1,8 @@
 //! Compiles `cuda/*.cu` to PTX and writes the table of kernels that `src/gpu` embeds.
 
+#[path = "src/gpu/measure.rs"]
+mod measure;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +17,13 @@ fn main() {
         println!("cargo::rerun-if-env-changed={variable}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let mut modules = String::new();
+    // A browser has no GPU, clock, threads or files, and the library leaves out what needs them.
+    println!("cargo::rustc-check-cfg=cfg(desktop)");
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm")) {
+        return;
+    }
+    println!("cargo::rustc-cfg=desktop");
+    let (mut modules, mut measures) = (String::new(), Vec::new());
     let mut target = None;
     match find_nvcc(&out) {
         Ok(nvcc) => {
@@ -22,8 +31,16 @@ fn main() {
             for source in kernel_sources() {
                 let name = source.file_stem().unwrap().to_str().unwrap();
                 let ptx = out.join(name).with_extension("ptx");
-                if let Err(output) = nvcc.compile(&source, &ptx) {
+                let probed = out.join(format!("probed_{name}.cu"));
+                let include = format!("#include <stddef.h>\n#include \"{name}.cu\"\n");
+                fs::write(&probed, include + &measure::probes(&source))
+                    .expect("OUT_DIR is writable");
+                if let Err(output) = nvcc.compile(&probed, &ptx) {
                     panic!("nvcc failed on {name}. Set NVCC=none to build without it.\n{output}");
+                }
+                for measure in measure::measures(&fs::read_to_string(&ptx).expect("nvcc wrote it"))
+                {
+                    measures.extend(Some(measure).filter(|new| !measures.contains(new)));
                 }
                 write!(modules, "({name:?}, include_str!({ptx:?})),").unwrap();
             }
@@ -35,6 +52,9 @@ fn main() {
          const TOOLKIT: Option<(u32, (u32, u32))> = {target:?};\n"
     );
     fs::write(out.join("kernels.rs"), table).expect("OUT_DIR is writable");
+    assert!(modules.is_empty() || !measures.is_empty(), "this nvcc's PTX shows no measures");
+    let table = format!("pub(crate) const MEASURES: &[Measure] = &[{}];\n", measures.concat());
+    fs::write(out.join("measures.rs"), table).expect("OUT_DIR is writable");
 }
 
 /// The compiler, or why there is none. One that `NVCC` names must work; `none` names none.
@@ -88,7 +108,7 @@ impl Nvcc {
     /// On failure, gives what nvcc printed.
     fn compile(&self, source: &Path, ptx: &Path) -> Result<(), String> {
         let output = Command::new(&self.path)
-            .args(["--ptx", "-O3", "-std=c++17", "-Wno-deprecated-gpu-targets"])
+            .args(["--ptx", "-O3", "-std=c++17", "-Icuda", "-Wno-deprecated-gpu-targets"])
             .arg(format!("-arch=compute_{}", self.target))
             .arg(source)
             .arg("-o")

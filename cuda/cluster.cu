@@ -5,7 +5,7 @@
 // a step. The 5 by 3 words around it hold the masks of its own 32 centres.
 //
 // One count bounds 16 of them at once. Where a bound is in range, the warp counts those 32 exactly,
-// a lane each. A find's `detail` is its count.
+// a lane each. A report's `detail` is its count.
 
 #include "queue.cuh"
 
@@ -13,7 +13,7 @@ constexpr int THREADS = 256;
 constexpr int PIECE_WIDTH = 4 * (THREADS - 4), PIECE_HEIGHT = 512;
 constexpr int WINDOW = 5 * 3;
 
-struct Cluster {
+MIRRORED struct ClusterArgs {
     u64 key, seed;
     const u32* masks;  // By word of the window, then by centre.
     // For the north and the south 16 centres: the union of their masks, or the intersection.
@@ -21,7 +21,7 @@ struct Cluster {
     u32 least, span;
 };
 
-extern "C" __global__ void __launch_bounds__(THREADS) sweep(Cluster job, const Rect* rects, Queue<Find> finds) {
+extern "C" __global__ void __launch_bounds__(THREADS) sweep(ClusterArgs job, const Rect* rects, Queue<Report> reports) {
     __shared__ __align__(16) u64 rows[PIECE_HEIGHT + 16];
     // The last four steps' words, between two spare columns on each side.
     __shared__ u32 words[4][THREADS + 4];
@@ -61,8 +61,8 @@ extern "C" __global__ void __launch_bounds__(THREADS) sweep(Cluster job, const R
             for (int word = 0; word < WINDOW; word++) {
                 count += __popc(words[(step - 2 + word / 5) & 3][thread + word % 5] & __ldg(job.masks + word * 32 + lane()));
             }
-            Chunk center = {west + 4 * thread + (int)lane() % 4, north + 8 * (step - 2) + (int)lane() / 4};
-            if (count - job.least <= job.span && center.x <= rect.max.x && center.z <= rect.max.z) finds.push({center, count});
+            ChunkPos center = {west + 4 * thread + (int)lane() % 4, north + 8 * (step - 2) + (int)lane() / 4};
+            if (count - job.least <= job.span && center.x <= rect.max.x && center.z <= rect.max.z) reports.push({center, count});
         }
     }
 }

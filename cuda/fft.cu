@@ -1,4 +1,4 @@
-// The steps of `fft` around cuFFT; src/algo/fft/transform.rs explains the layout.
+// The steps of `fft` around cuFFT; src/questions/fft/transform.rs explains the layout.
 //
 // A slice is a batch of complex transforms. Each holds 2 * digits windows: those of the real
 // parts, then those of the imaginary. `place` says where each window lies. In the other kernels a
@@ -9,23 +9,28 @@
 
 constexpr int THREADS = 256;
 
-struct Patch {
+MIRRORED struct PatchArgs {
     Rect rect;
     u64 first_window;
     u32 first_seed;  // In the list of seeds.
 };
 
-struct __align__(16) Window {
+MIRRORED struct __align__(16) WindowArgs {
     u64 seed;
-    Chunk corner;
+    ChunkPos corner;
     u32 columns, rows;  // Of positions; none if the window only fills up a transform.
     u64 seed_index;
 };
 
-struct Slice {
+// The positions that a window decides.
+MIRRORED struct Step {
+    u32 columns, rows;
+};
+
+MIRRORED struct Slice {
     u64 key;
     float4* points;  // Two complex numbers each.
-    Window* windows;
+    WindowArgs* windows;
     u32 transforms, length_bits, height_bits, digits;
     float base, top_weight, middle, bias, threshold;
 };
@@ -36,40 +41,40 @@ DEVICE u32 thread_index() {
 
 // A thread places window `first + index`, unless that is `end` or later.
 extern "C" __global__ void __launch_bounds__(THREADS)
-place(Slice slice, const Patch* patches, u32 patch_count, const u64* seeds, uint2 step, u64 first, u64 end) {
+place(Slice slice, const PatchArgs* patches, u32 patch_count, const u64* seeds, Step step, u64 first, u64 end) {
     if (thread_index() >= slice.transforms * 2 * slice.digits) return;
     u64 index = first + thread_index();
-    Window window = {};
+    WindowArgs window = {};
     if (index < end) {
         u32 low = 0;
         for (u32 high = patch_count; high - low > 1;) {
             u32 middle = (low + high) / 2;
             (patches[middle].first_window <= index ? low : high) = middle;
         }
-        Patch patch = patches[low];
+        PatchArgs patch = patches[low];
         Rect rect = patch.rect;
-        u32 across = (rect.max.x - rect.min.x) / step.x + 1, tiles = across * ((rect.max.z - rect.min.z) / step.y + 1);
+        u32 across = (rect.max.x - rect.min.x) / step.columns + 1, tiles = across * ((rect.max.z - rect.min.z) / step.rows + 1);
         u32 own = index - patch.first_window, tile = own % tiles, seed = patch.first_seed + own / tiles;
-        Chunk corner = {rect.min.x + (int)(tile % across * step.x), rect.min.z + (int)(tile / across * step.y)};
-        window = {seeds[seed], corner, min(step.x, rect.max.x - corner.x + 1), min(step.y, rect.max.z - corner.z + 1), seed};
+        ChunkPos corner = {rect.min.x + (int)(tile % across * step.columns), rect.min.z + (int)(tile / across * step.rows)};
+        window = {seeds[seed], corner, min(step.columns, rect.max.x - corner.x + 1), min(step.rows, rect.max.z - corner.z + 1), seed};
     }
     slice.windows[thread_index()] = window;
 }
 
 // Four points in a column of a transform.
-struct Run {
+struct Quad {
     u32 transform, column, row;
 };
 
-DEVICE Run own_run(const Slice& slice) {
+DEVICE Quad own_quad(const Slice& slice) {
     u32 point = thread_index() * 4, within = point & ((1u << slice.length_bits) - 1);
     return {point >> slice.length_bits, within >> slice.height_bits, within & ((1u << slice.height_bits) - 1)};
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS) fill(Slice slice) {
-    Run run = own_run(slice);
-    if (run.transform >= slice.transforms) return;
-    const Window* window = slice.windows + run.transform * 2 * slice.digits;
+    Quad quad = own_quad(slice);
+    if (quad.transform >= slice.transforms) return;
+    const WindowArgs* window = slice.windows + quad.transform * 2 * slice.digits;
     float values[2][4];
 #pragma unroll
     for (int part = 0; part < 2; part++) {
@@ -77,11 +82,11 @@ extern "C" __global__ void __launch_bounds__(THREADS) fill(Slice slice) {
         for (int row = 0; row < 4; row++) values[part][row] = -slice.middle;
         float weight = 1;
         for (u32 digit = 0; digit < slice.digits; digit++, window++, weight *= slice.base) {
-            Chunk corner = window->corner;
-            u64 without_z = window->seed + x_term(corner.x + run.column);
+            ChunkPos corner = window->corner;
+            u64 without_z = window->seed + x_term(corner.x + quad.column);
 #pragma unroll
             for (int row = 0; row < 4; row++) {
-                if (is_slime(slice.key, without_z + z_term(corner.z + run.row + row))) values[part][row] += weight;
+                if (is_slime(slice.key, without_z + z_term(corner.z + quad.row + row))) values[part][row] += weight;
             }
         }
     }
@@ -96,9 +101,9 @@ extern "C" __global__ void __launch_bounds__(THREADS) multiply(Slice slice, cons
         make_float4(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x, a.z * b.z - a.w * b.w, a.z * b.w + a.w * b.z);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) read(Slice slice, Queue<Find> finds) {
-    Run run = own_run(slice);
-    if (run.transform >= slice.transforms) return;
+extern "C" __global__ void __launch_bounds__(THREADS) read(Slice slice, Queue<Report> reports) {
+    Quad quad = own_quad(slice);
+    if (quad.transform >= slice.transforms) return;
     float4 north = slice.points[thread_index() * 2], south = slice.points[thread_index() * 2 + 1];
     float rests[8] = {north.x, north.y, north.z, north.w, south.x, south.y, south.z, south.w};
 #pragma unroll
@@ -114,10 +119,10 @@ extern "C" __global__ void __launch_bounds__(THREADS) read(Slice slice, Queue<Fi
             if (count <= slice.threshold) low_counts |= 1u << value;
         }
         for (; low_counts; low_counts &= low_counts - 1) {
-            u32 value = __ffs(low_counts) - 1, row = run.row + value / 2;
-            Window window = slice.windows[(run.transform * 2 + value % 2) * slice.digits + digit];
-            if (run.column < window.columns && row < window.rows) {
-                finds.push({{window.corner.x + (int)run.column, window.corner.z + (int)row}, window.seed_index});
+            u32 value = __ffs(low_counts) - 1, row = quad.row + value / 2;
+            WindowArgs window = slice.windows[(quad.transform * 2 + value % 2) * slice.digits + digit];
+            if (quad.column < window.columns && row < window.rows) {
+                reports.push({{window.corner.x + (int)quad.column, window.corner.z + (int)row}, window.seed_index});
             }
         }
     }

@@ -1,4 +1,4 @@
-// What the `hensel` kernels share. src/algo/hensel/ explains the method and defines the terms.
+// What the `hensel` kernels share. src/questions/hensel/ explains the method and defines the terms.
 #pragma once
 
 #include "queue.cuh"
@@ -7,35 +7,35 @@ constexpr int X_PERIOD = 1 << 16;
 constexpr int Z_PERIOD = 1 << 17;
 constexpr int MAX_LINES = 16;
 
-struct Hensel {
+MIRRORED struct HenselArgs {
     u64 key;
-    const Cell* cells;  // The anchor first.
+    const CellArgs* cells;  // The anchor first.
     const u8* flips;    // By low bits: which of the four thrown-away draws change the answer.
     u64 first_seed, seed_count;
     u32 cell_count, slime_count, row_arm, column_arm;
 };
 
-struct Strip {
-    Chunk start, limit;
+MIRRORED struct StripArgs {
+    ChunkPos start, limit;
     u32 along_z, length, first_word, end_word, anchor_term;
     u32 line_offsets[MAX_LINES];
 };
 
-struct __align__(16) Root {
-    Chunk position;
+MIRRORED struct __align__(16) RootArgs {
+    ChunkPos position;
     u32 low;
     unsigned short columns, rows;  // Of copies.
 };
 
-DEVICE Chunk copy_of(Chunk position, int column, int row) {
+DEVICE ChunkPos copy_of(ChunkPos position, int column, int row) {
     return {position.x + column * X_PERIOD, position.z + row * Z_PERIOD};
 }
 
-DEVICE bool in_slice(const Hensel& job, u64 seed) {
+DEVICE bool in_slice(const HenselArgs& job, u64 seed) {
     return seed - job.first_seed < job.seed_count;
 }
 
 // The sum of `cell` when the anchor's is just `low`.
-DEVICE u64 least_sum(const Hensel& job, Chunk position, u32 low, Cell cell) {
+DEVICE u64 least_sum(const HenselArgs& job, ChunkPos position, u32 low, CellArgs cell) {
     return low + term(under(cell, position)) - term(under(job.cells[0], position));
 }

@@ -1,4 +1,4 @@
-// The second half of `hensel`: from roots to seeds. src/algo/hensel/lift.rs has the method.
+// The second half of `hensel`: from roots to seeds. src/questions/hensel/lift.rs has the method.
 //
 // A mask is 64 bits, which leaves 512 lower parts, and the table fits in shared memory.
 //   lift         A warp takes a root, and each lane 16 lower parts.
@@ -22,8 +22,8 @@ constexpr int LEAD = 12;
 constexpr int SPOKES = 32;
 constexpr int MAX_ARM = 5, MAX_COLUMNS = 58, MAX_ROWS = 29;
 
-struct Lift {
-    const Root* roots;
+MIRRORED struct LiftArgs {
+    const RootArgs* roots;
     const u64* near;
     u64* total;  // Null unless counting.
     u32 root_count;
@@ -71,7 +71,7 @@ DEVICE u64 near_anchor(const u64* near, Spoke spoke, u32 lower, u32 lower_key, u
     return look_up(near, place_of({spoke.distance, spoke.angle - anchor}, lower, lower_key));
 }
 
-DEVICE void load_table(u64* near, const Lift& work) {
+DEVICE void load_table(u64* near, const LiftArgs& work) {
     for (u32 entry = threadIdx.x; entry < TABLE_LENGTH; entry += blockDim.x) near[entry] = work.near[entry];
     __syncthreads();
 }
@@ -79,11 +79,11 @@ DEVICE void load_table(u64* near, const Lift& work) {
 // Unfolds a value and reports its seeds. Every arc is as long as the anchor's, so each cell cuts
 // one end off the anchor's turns: a `#` keeps the side where its arc lies, an even `.` the other.
 static __device__ __noinline__ u32 solve(
-    Hensel job, bool counting, Chunk position, u32 low, u32 folded, Queue<Find> finds) {
+    HenselArgs job, bool counting, ChunkPos position, u32 low, u32 folded, Queue<Report> reports) {
     u32 key = high_of(job.key), base = base_of(job.key, low);
     int from[4] = {}, to[4] = {ARC, ARC, ARC, ARC};
     for (u32 index = 1; index < job.cell_count; index++) {
-        Cell cell = job.cells[index];
+        CellArgs cell = job.cells[index];
         u64 least = least_sum(job, position, low, cell);
         if (!is_even(job.key, least)) continue;
         Spoke spoke = spoke_of(job.key, least);
@@ -115,7 +115,7 @@ static __device__ __noinline__ u32 solve(
 #pragma unroll 1
         for (int notch = first; !counting && notch < end; notch++) {
             u64 seed = (least + ((u64)((notch - (turn >> NOTCH_BITS)) * TOPS_PER_NOTCH) << 35)) & STATE_MASK;
-            if (in_slice(job, seed)) finds.push({position, seed});
+            if (in_slice(job, seed)) reports.push({position, seed});
         }
     }
     return count;
@@ -124,8 +124,8 @@ static __device__ __noinline__ u32 solve(
 // Narrows a mask by the cells from `first` on, and solves each value that is left if its leans fit
 // in one widened arc. `spoke(0)` is the anchor.
 template <class SpokeOf>
-DEVICE u32 solve_mask(const Hensel& job, const Lift& work, const u64* near, Chunk position, u32 low, u32 lower,
-                      u64 mask, u32 first, SpokeOf spoke, const Queue<Find>& finds) {
+DEVICE u32 solve_mask(const HenselArgs& job, const LiftArgs& work, const u64* near, ChunkPos position, u32 low, u32 lower,
+                      u64 mask, u32 first, SpokeOf spoke, const Queue<Report>& reports) {
     u32 folded_key = high_of(job.key) % (1 << FOLDED_BITS), lower_key = lofted(folded_key % LOWERS), count = 0;
     u32 anchor_lean = place_of(spoke(0), lofted(lower), lower_key).lean;
     for (u32 cell = first; mask && cell < min(job.slime_count, SPOKES); cell++) {
@@ -140,17 +140,17 @@ DEVICE u32 solve_mask(const Hensel& job, const Lift& work, const u64* near, Chun
             least = min(least, offset);
             most = max(most, offset);
         }
-        if ((u32)most - least <= ARC + SLACK) count += solve(job, work.total, position, low, folded, finds);
+        if ((u32)most - least <= ARC + SLACK) count += solve(job, work.total, position, low, folded, reports);
     }
     return count;
 }
 
 // The `#` cell `index`, or the anchor if there are not so many: it passes every filter.
-DEVICE Cell slime_cell(const Hensel& job, u32 index) {
+DEVICE CellArgs slime_cell(const HenselArgs& job, u32 index) {
     return job.cells[index < job.slime_count ? index : 0];
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(Hensel job, Lift work, Queue<Find> finds) {
+extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(HenselArgs job, LiftArgs work, Queue<Report> reports) {
     constexpr u32 LANE_LOWERS = LOWERS / 32;
     __shared__ u64 near[TABLE_LENGTH];
     __shared__ Spoke all_spokes[THREADS / 32][SPOKES];
@@ -159,10 +159,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(Hensel job, Lift w
     u32 lower_key = lofted(high_of(job.key) % LOWERS);
     u64 count = 0;
     for (u32 index = blockIdx.x * (THREADS / 32) + warp(); index < work.root_count; index += gridDim.x * (THREADS / 32)) {
-        Root root = work.roots[index];
+        RootArgs root = work.roots[index];
         for (int column = 0; column < root.columns; column++) {
             for (int row = 0; row < root.rows; row++) {
-                Chunk position = copy_of(root.position, column, row);
+                ChunkPos position = copy_of(root.position, column, row);
                 __syncwarp();
                 spokes[lane()] = spoke_of(job.key, least_sum(job, position, root.low, slime_cell(job, lane())));
                 __syncwarp();
@@ -187,7 +187,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(Hensel job, Lift w
                 for (; left; left &= left - 1) {
                     u32 own = __ffs(left) - 1;
                     count += solve_mask(job, work, near, position, root.low, lane() * LANE_LOWERS + own, masks[own], 1 + LEAD,
-                                        [&](u32 cell) { return spokes[cell]; }, finds);
+                                        [&](u32 cell) { return spokes[cell]; }, reports);
                 }
             }
         }
@@ -231,7 +231,7 @@ struct CopySpokes {
     u32 by_column[SPOKES][MAX_COLUMNS], by_row[SPOKES][MAX_ROWS], bases[SPOKES];
 
     // The whole block must call it.
-    __device__ __forceinline__ void prepare(const Hensel& job, Root root) {
+    __device__ __forceinline__ void prepare(const HenselArgs& job, RootArgs root) {
         __syncthreads();
         for (u32 task = threadIdx.x; task < SPOKES * (root.columns + root.rows); task += LOWERS) {
             u32 index = task % SPOKES, copy = task / SPOKES;
@@ -253,7 +253,7 @@ struct CopySpokes {
     }
 };
 
-extern "C" __global__ void __launch_bounds__(LOWERS, 1) lift_shared(Hensel job, Lift work, Queue<Find> finds) {
+extern "C" __global__ void __launch_bounds__(LOWERS, 1) lift_shared(HenselArgs job, LiftArgs work, Queue<Report> reports) {
     __shared__ u64 near[TABLE_LENGTH];
     __shared__ CopySpokes spokes;
     __shared__ Survivor slots[LOWERS / 32][64];
@@ -261,7 +261,7 @@ extern "C" __global__ void __launch_bounds__(LOWERS, 1) lift_shared(Hensel job, 
     u32 lower = lane() * (LOWERS / 32) + warp(), lower_key = lofted(high_of(job.key) % LOWERS);
     u64 count = 0;
     for (u32 index = blockIdx.x; index < work.root_count; index += gridDim.x) {
-        Root root = work.roots[index];
+        RootArgs root = work.roots[index];
         spokes.prepare(job, root);
         auto spoke = [&](u32 cell, u32 column, u32 row) {
             return spokes.of(cell, spokes.by_column[cell][column] + spokes.by_row[cell][row]);
@@ -269,7 +269,7 @@ extern "C" __global__ void __launch_bounds__(LOWERS, 1) lift_shared(Hensel job, 
         auto follow_up = [&](Survivor survivor, bool valid) {
             count += solve_mask(job, work, near, copy_of(root.position, survivor.column, survivor.row), root.low, survivor.lower,
                                 valid ? survivor.mask : 0, 1 + job.row_arm + job.column_arm,
-                                [&](u32 cell) { return spoke(cell, survivor.column, survivor.row); }, finds);
+                                [&](u32 cell) { return spoke(cell, survivor.column, survivor.row); }, reports);
         };
 
         // The masks of the anchor's column, in registers and, to be indexed by a variable, in memory.
@@ -304,18 +304,18 @@ extern "C" __global__ void __launch_bounds__(LOWERS, 1) lift_shared(Hensel job, 
     if (work.total) add_up(work.total, count);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) scan(Hensel job, Lift work, Queue<Find> finds) {
+extern "C" __global__ void __launch_bounds__(THREADS) scan(HenselArgs job, LiftArgs work, Queue<Report> reports) {
     for (u32 index = blockIdx.x * (THREADS / 32) + warp(); index < work.root_count; index += gridDim.x * (THREADS / 32)) {
-        Root root = work.roots[index];
+        RootArgs root = work.roots[index];
         u64 low = (root.low - term(under(job.cells[0], root.position))) & LOW_MASK;
         for (u64 step = lane() << LOW_BITS; step < job.seed_count; step += 32 << LOW_BITS) {
             u64 seed = job.first_seed + step + low;
             u32 fitting = 0;
             for (; fitting < job.cell_count; fitting++) {
-                Cell cell = job.cells[fitting];
+                CellArgs cell = job.cells[fitting];
                 if (divides_by_ten(first_draw(job.key, seed + term(under(cell, root.position)))) != cell.slime) break;
             }
-            if (fitting == job.cell_count) finds.push({root.position, seed});
+            if (fitting == job.cell_count) reports.push({root.position, seed});
         }
     }
 }

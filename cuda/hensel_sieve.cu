@@ -1,4 +1,4 @@
-// The first half of `hensel`: from strips to roots. src/algo/hensel/sieve.rs has the method.
+// The first half of `hensel`: from strips to roots. src/questions/hensel/sieve.rs has the method.
 //
 // `combine` writes each strip's line bitmaps. In `sift`, a warp takes one value of the anchor's
 // line at a time, and each lane 128 positions. Values that pass are gathered, and each lane then
@@ -18,20 +18,20 @@ constexpr int LEAD_LINES = 5;
 // A block takes values of one residue, so that it reads only a few cycles, which stay in cache.
 constexpr u32 RESIDUES = 4;
 
-struct Line {
+MIRRORED struct LineArgs {
     u64 across;  // A bit for each of the line's cells.
     u32 start;   // Where its bitmap is, in `passing` and among a strip's bitmaps.
     u32 shift, inverse, words;
 };
 
-struct Sieve {
+MIRRORED struct SieveArgs {
     const u32* passing;
-    Line lines[MAX_LINES];
+    LineArgs lines[MAX_LINES];
     u32 line_count, words;
 };
 
 // A place in a cycle of a line's bitmap.
-struct Cursor {
+struct BitPlace {
     u32 cycle, bit, word_mask;
 
     // Where `word` words on are. The padding lets reads run on from there without wrapping.
@@ -44,39 +44,39 @@ struct Cursor {
     }
 };
 
-DEVICE Cursor locate(const Line& line, u32 value) {
+DEVICE BitPlace locate(const LineArgs& line, u32 value) {
     u32 cycle_words = WORDS >> line.shift;
     u32 cycle = value & ((1u << line.shift) - 1);
     return {line.start + cycle * (cycle_words + PADDING), (value >> line.shift) * line.inverse, cycle_words - 1};
 }
 
 // A block makes one line (blockIdx.x) of one strip (blockIdx.y).
-extern "C" __global__ void __launch_bounds__(THREADS) combine(Sieve sieve, const Strip* strips, u32* bitmaps) {
-    const Strip& strip = strips[blockIdx.y];
-    const Line& line = sieve.lines[blockIdx.x];
+extern "C" __global__ void __launch_bounds__(THREADS) combine(SieveArgs sieve, const StripArgs* strips, u32* bitmaps) {
+    const StripArgs& strip = strips[blockIdx.y];
+    const LineArgs& line = sieve.lines[blockIdx.x];
     u32 padded = (WORDS >> line.shift) + PADDING;
     for (u32 word = threadIdx.x; word < line.words; word += THREADS) {
         u32 all = ~0u;
         for (u64 cells = line.across; cells; cells &= cells - 1) {
             int across = __ffsll(cells) - 1;
             u32 cell_term = strip.along_z ? x_term(strip.start.x + across) : z_term(strip.start.z + across);
-            Cursor cursor = locate(line, word / padded + cell_term);
-            all &= cursor.read(cursor.find(sieve.passing, word % padded));
+            BitPlace place = locate(line, word / padded + cell_term);
+            all &= place.read(place.find(sieve.passing, word % padded));
         }
         bitmaps[blockIdx.y * sieve.words + line.start + word] = all;
     }
 }
 
 // Whether a cell with this sum fits by its first draw, or gets a second.
-DEVICE bool may_fit(u64 key, Cell cell, u64 sum) {
+DEVICE bool may_fit(u64 key, CellArgs cell, u64 sum) {
     u32 draw = first_draw(key, sum);
     return divides_by_ten(draw) == cell.slime || draw >= FIRST_REJECTED;
 }
 
 // Tries the flipped sums of cell `index` in a root's copies. The host has the last word
 // on each seed, so `detail` is the seed with `index + 1` above it.
-DEVICE void try_flips(const Hensel& job, Root root, u32 index, const Queue<Find>& finds) {
-    Cell cell = job.cells[index];
+DEVICE void try_flips(const HenselArgs& job, RootArgs root, u32 index, const Queue<Report>& reports) {
+    CellArgs cell = job.cells[index];
     u32 low = least_sum(job, root.position, root.low, cell) & LOW_MASK;
     u32 flips = __ldg(job.flips + low), in_row = 0;
     for (u32 other = 0; flips && root.rows > 1 && other < min(job.slime_count, 32); other++) {
@@ -92,18 +92,18 @@ DEVICE void try_flips(const Hensel& job, Root root, u32 index, const Queue<Find>
             u64 without_x = sum - x_term(x + cell.dx);
             bool fits = true;
             for (u32 left = in_row; fits && left; left &= left - 1) {
-                Cell beside = job.cells[__ffs(left) - 1];
+                CellArgs beside = job.cells[__ffs(left) - 1];
                 fits = may_fit(job.key, beside, without_x + x_term(x + beside.dx));
             }
             for (int row = 0; fits && row < root.rows; row++) {
-                Chunk position = copy_of(root.position, column, row);
+                ChunkPos position = copy_of(root.position, column, row);
                 u64 seed = (without_x - z_term(position.z + cell.dz)) & STATE_MASK;
                 u32 other = 0;
                 while (other < job.cell_count
                        && may_fit(job.key, job.cells[other], seed + term(under(job.cells[other], position)))) {
                     other++;
                 }
-                if (other == job.cell_count && in_slice(job, seed)) finds.push({position, (u64)(index + 1) << 48 | seed});
+                if (other == job.cell_count && in_slice(job, seed)) reports.push({position, (u64)(index + 1) << 48 | seed});
             }
         }
     }
@@ -111,9 +111,9 @@ DEVICE void try_flips(const Hensel& job, Root root, u32 index, const Queue<Find>
 
 // blockIdx.y picks the strip. gridDim.x is a multiple of RESIDUES.
 extern "C" __global__ void __launch_bounds__(THREADS, 2)
-sift(Hensel job, Sieve sieve, const Strip* strips, const u32* bitmaps, Queue<Root> roots, Queue<Find> finds) {
+sift(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmaps, Queue<RootArgs> roots, Queue<Report> reports) {
     __shared__ uint2 slots[THREADS / 32][64];
-    __shared__ Strip strip;
+    __shared__ StripArgs strip;
     if (threadIdx.x == 0) strip = strips[blockIdx.y];
     __syncthreads();
     bitmaps += blockIdx.y * sieve.words;
@@ -121,9 +121,9 @@ sift(Hensel job, Sieve sieve, const Strip* strips, const u32* bitmaps, Queue<Roo
     WarpQueue<uint2> passing = {slots[warp()], 0};
     auto follow_up = [&](uint2 step_and_value, bool valid) {
         if (!valid) return;
-        Chunk position = strip.start;
+        ChunkPos position = strip.start;
         (strip.along_z ? position.z : position.x) += step_and_value.x;
-        Root root = {position, (step_and_value.y + strip.anchor_term) & LOW_MASK,
+        RootArgs root = {position, (step_and_value.y + strip.anchor_term) & LOW_MASK,
                      (unsigned short)((u32)(strip.limit.x - position.x) / X_PERIOD + 1),
                      (unsigned short)((u32)(strip.limit.z - position.z) / Z_PERIOD + 1)};
         u32 seed = root.low - term(under(job.cells[0], position));
@@ -132,7 +132,7 @@ sift(Hensel job, Sieve sieve, const Strip* strips, const u32* bitmaps, Queue<Roo
         if (odd == job.slime_count) {
             roots.push(root);
         } else {
-            try_flips(job, root, odd, finds);
+            try_flips(job, root, odd, reports);
         }
     };
 
@@ -142,22 +142,22 @@ sift(Hensel job, Sieve sieve, const Strip* strips, const u32* bitmaps, Queue<Roo
     for (u32 word = first_word; word < strip.end_word; word += warps) {
         for (u32 values = bitmaps[word] & 0x11111111u << blockIdx.x % RESIDUES; values; values &= values - 1) {
             u32 value = word * 32 + __ffs(values) - 1;
-            Cursor cursors[LEAD_LINES];
+            BitPlace places[LEAD_LINES];
 #pragma unroll
             for (int line = 1; line <= LEAD_LINES; line++) {
-                if (line < sieve.line_count) cursors[line - 1] = locate(sieve.lines[line], value + strip.line_offsets[line]);
+                if (line < sieve.line_count) places[line - 1] = locate(sieve.lines[line], value + strip.line_offsets[line]);
             }
             for (u32 first = 0; first * 32 < length; first += 32 * RUN) {
                 u32 all[RUN] = {~0u, ~0u, ~0u, ~0u};
-                auto narrow = [&](Cursor cursor) {
-                    const u32* at = cursor.find(bitmaps, first + lane());
+                auto narrow = [&](BitPlace place) {
+                    const u32* at = place.find(bitmaps, first + lane());
 #pragma unroll
-                    for (int part = 0; part < RUN; part++) all[part] &= cursor.read(at + 32 * part);
+                    for (int part = 0; part < RUN; part++) all[part] &= place.read(at + 32 * part);
                 };
                 auto is_any_left = [&] { return __any_sync(ALL_LANES, all[0] | all[1] | all[2] | all[3]); };
 #pragma unroll
                 for (int line = 1; line <= LEAD_LINES; line++) {
-                    if (line < sieve.line_count) narrow(cursors[line - 1]);
+                    if (line < sieve.line_count) narrow(places[line - 1]);
                 }
                 for (u32 line = LEAD_LINES + 1; line < sieve.line_count && is_any_left(); line++) {
                     narrow(locate(sieve.lines[line], value + strip.line_offsets[line]));
@@ -179,7 +179,7 @@ sift(Hensel job, Sieve sieve, const Strip* strips, const u32* bitmaps, Queue<Roo
     passing.finish(follow_up);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) flip(Hensel job, const Root* roots, u32 root_count, Queue<Find> finds) {
+extern "C" __global__ void __launch_bounds__(THREADS) flip(HenselArgs job, const RootArgs* roots, u32 root_count, Queue<Report> reports) {
     u32 index = blockIdx.x * THREADS + threadIdx.x;
-    if (index < root_count) try_flips(job, roots[index], blockIdx.y, finds);
+    if (index < root_count) try_flips(job, roots[index], blockIdx.y, reports);
 }

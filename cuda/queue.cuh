@@ -15,21 +15,23 @@ DEVICE u32 warp() {
 
 // A list in device memory. Its length counts what did not fit too, so the host sees an overflow
 // and runs the work again with more room or in smaller pieces.
-template <class T>
-struct Queue {
-    T* items;
+MIRRORED struct QueueArgs {
+    void* items;
     u64 capacity;
     u64* length;
+};
 
+template <class T>
+struct Queue : QueueArgs {
     __device__ void push(T item) const {
         u64 slot = atomicAdd(length, 1ULL);
-        if (slot < capacity) items[slot] = item;
+        if (slot < capacity) ((T*)items)[slot] = item;
     }
 };
 
 // A hit. Each kernel says what `detail` holds.
-struct Find {
-    Chunk position;
+MIRRORED struct Report {
+    ChunkPos position;
     u64 detail;
 };
 

@@ -7,6 +7,8 @@ typedef unsigned long long u64;
 typedef long long i64;
 
 #define DEVICE static __device__ __forceinline__
+// Marks a struct that Rust has too. The build compares their fields; see src/gpu/mirror.rs.
+#define MIRRORED
 
 constexpr u64 MULTIPLIER = 0x5DEECE66DULL;
 constexpr u64 INVERSE = 0xDFE05BCB1365ULL;
@@ -20,20 +22,20 @@ constexpr u32 ARC = 858993460u;
 constexpr u32 FIFTH = 0xCCCCCCCDu;
 constexpr u32 STEP = (u32)MULTIPLIER * FIFTH * 4;
 
-struct Chunk {
+MIRRORED struct ChunkPos {
     int x, z;
 };
 
-struct Rect {
-    Chunk min, max;
+MIRRORED struct Rect {
+    ChunkPos min, max;
 };
 
-struct __align__(4) Cell {
+MIRRORED struct __align__(4) CellArgs {
     u8 dx, dz;
     bool slime;
 };
 
-DEVICE Chunk under(Cell cell, Chunk position) {
+DEVICE ChunkPos under(CellArgs cell, ChunkPos position) {
     return {position.x + cell.dx, position.z + cell.dz};
 }
 
@@ -45,7 +47,7 @@ DEVICE u64 z_term(u32 z) {
     return (i64)(int)(z * z) * 0x4307A7 + (int)(z * 0x5F24Fu);
 }
 
-DEVICE u64 term(Chunk chunk) {
+DEVICE u64 term(ChunkPos chunk) {
     return x_term(chunk.x) + z_term(chunk.z);
 }
 

@@ -1,4 +1,4 @@
-// `world`; src/algo/world.rs explains the two methods.
+// `world`; src/questions/world/ explains the two methods.
 //
 // blockIdx.y picks a tile, and the blocks of that row share its pieces. A piece is 256 columns by
 // one word of 64 rows: each thread makes a column, then matches the band against its neighbours'.
@@ -11,26 +11,26 @@ constexpr int THREADS = 256;
 constexpr int PERIOD = 1 << 17;
 constexpr int LEAD_CELLS = 4;
 
-struct Tile {
+MIRRORED struct TileArgs {
     Rect rect;
-    Chunk limit;
+    ChunkPos limit;
 };
 
-struct World {
+MIRRORED struct WorldArgs {
     u64 key, seed;
-    const Cell* cells;
-    const Cell* band;
+    const CellArgs* cells;
+    const CellArgs* band;
     u64* total;  // Null unless counting.
-    Cell lead[LEAD_CELLS];
+    CellArgs lead[LEAD_CELLS];
     u32 cell_count, band_count, band_slime_count;
     int band_top, width, word_positions;
 };
 
 // With `at_once`, a hit that owes a `#` cell to a second draw is left to the host.
 static __device__ __noinline__ bool matches(
-    u64 key, u64 seed, const Cell* cells, u32 count, Chunk position, bool at_once) {
+    u64 key, u64 seed, const CellArgs* cells, u32 count, ChunkPos position, bool at_once) {
     for (u32 index = 0; index < count; index++) {
-        Cell cell = cells[index];
+        CellArgs cell = cells[index];
         u64 sum = seed + term(under(cell, position));
         if (is_slime(key, sum) != cell.slime) return false;
         if (at_once && cell.slime && !divides_by_ten(first_draw(key, sum))) return false;
@@ -38,16 +38,16 @@ static __device__ __noinline__ bool matches(
     return true;
 }
 
-DEVICE void report(const World& job, Chunk position, const Queue<Find>& finds, u64& count) {
+DEVICE void report(const WorldArgs& job, ChunkPos position, const Queue<Report>& reports, u64& count) {
     if (job.total) {
         count++;
     } else {
-        finds.push({position, 0});
+        reports.push({position, 0});
     }
 }
 
 // All even copies have the same low bits, and so the same bases.
-DEVICE void test_copies(const World& job, Chunk first, Chunk limit, const Queue<Find>& finds, u64& count) {
+DEVICE void test_copies(const WorldArgs& job, ChunkPos first, ChunkPos limit, const Queue<Report>& reports, u64& count) {
     bool odd = !is_even(job.key, job.seed + term(under(job.lead[0], first)));
     u32 bases[LEAD_CELLS];
 #pragma unroll
@@ -70,9 +70,9 @@ DEVICE void test_copies(const World& job, Chunk first, Chunk limit, const Queue<
             if (farthest < ARC) passed |= copy;
         }
         for (; passed; passed &= passed - 1) {
-            Chunk position = {x, top + (__ffs(passed) - 1) * 2 * PERIOD};
+            ChunkPos position = {x, top + (__ffs(passed) - 1) * 2 * PERIOD};
             if (matches(job.key, job.seed, job.cells, job.cell_count, position, true)) {
-                report(job, position, finds, count);
+                report(job, position, reports, count);
             }
         }
     }
@@ -88,14 +88,14 @@ DEVICE u32 odd_column(u64 key, u32 column_term, const u64* rows) {
 }
 
 template <bool PARITY>
-DEVICE void search(const World& job, const Tile* tiles, const Queue<Find>& finds) {
+DEVICE void search(const WorldArgs& job, const TileArgs* tiles, const Queue<Report>& reports) {
     __shared__ u64 rows[64], words[THREADS];
-    __shared__ Chunk slots[THREADS / 32][64];
-    Tile tile = tiles[blockIdx.y];
-    WarpQueue<Chunk> candidates = {slots[warp()], 0};
+    __shared__ ChunkPos slots[THREADS / 32][64];
+    TileArgs tile = tiles[blockIdx.y];
+    WarpQueue<ChunkPos> candidates = {slots[warp()], 0};
     u64 count = 0;
-    auto test = [&](Chunk first, bool valid) {
-        if (valid) test_copies(job, first, tile.limit, finds, count);
+    auto test = [&](ChunkPos first, bool valid) {
+        if (valid) test_copies(job, first, tile.limit, reports, count);
     };
 
     int step = THREADS - job.width + 1;
@@ -117,7 +117,7 @@ DEVICE void search(const World& job, const Tile* tiles, const Queue<Find>& finds
         u64 fits = 0;
         if (threadIdx.x < step && x <= tile.rect.max.x) {
             fits = ~0ULL >> (64 - min(job.word_positions, tile.rect.max.z - z + 1));
-            auto bits = [&](Cell cell) { return words[threadIdx.x + cell.dx] >> cell.dz; };
+            auto bits = [&](CellArgs cell) { return words[threadIdx.x + cell.dx] >> cell.dz; };
             u64 wanted = PARITY ? bits(job.band[0]) : ~0ULL;
             for (u32 cell = PARITY; cell < job.band_slime_count && fits; cell++) fits &= ~(bits(job.band[cell]) ^ wanted);
             for (u32 cell = job.band_slime_count; !PARITY && cell < job.band_count && fits; cell++) fits &= ~bits(job.band[cell]);
@@ -132,9 +132,9 @@ DEVICE void search(const World& job, const Tile* tiles, const Queue<Find>& finds
             count += __popcll(fits);
         } else {
             for (; fits; fits &= fits - 1) {
-                Chunk position = {x, z + __ffsll(fits) - 1};
+                ChunkPos position = {x, z + __ffsll(fits) - 1};
                 if (whole || matches(job.key, job.seed, job.cells, job.cell_count, position, false)) {
-                    report(job, position, finds, count);
+                    report(job, position, reports, count);
                 }
             }
         }
@@ -143,10 +143,10 @@ DEVICE void search(const World& job, const Tile* tiles, const Queue<Find>& finds
     if (job.total) add_up(job.total, count);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) by_bitmap(World job, const Tile* tiles, Queue<Find> finds) {
-    search<false>(job, tiles, finds);
+extern "C" __global__ void __launch_bounds__(THREADS) by_bitmap(WorldArgs job, const TileArgs* tiles, Queue<Report> reports) {
+    search<false>(job, tiles, reports);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) by_parity(World job, const Tile* tiles, Queue<Find> finds) {
-    search<true>(job, tiles, finds);
+extern "C" __global__ void __launch_bounds__(THREADS) by_parity(WorldArgs job, const TileArgs* tiles, Queue<Report> reports) {
+    search<true>(job, tiles, reports);
 }

@@ -16,11 +16,12 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
     /// The stream that takes the results failed, for instance because its reader left.
     #[error("cannot write the results: {0}")]
-    Stream(io::Error),
+    Stream(#[source] io::Error),
     /// The GPU is missing or failed.
     #[error("CUDA: {0}")]
     Gpu(String),

@@ -20,29 +20,43 @@
 //! [`Refine`] grows the hits of a result file, [`merge`] joins shards, [`crack`] recovers a seed
 //! from observed chunks, and [`Rule`] answers for a single chunk. Every reader takes an [`Input`],
 //! and [`Place`] reads the positions that players paste. The library never prints or exits.
+//!
+//! On `wasm32` it leaves out whatever needs a clock, threads, files or a GPU, and a [`Stepper`] runs
+//! jobs in place of a `Search`.
+
+// In a browser, much is left with nothing to call it.
+#![cfg_attr(not(desktop), allow(dead_code, unused_imports))]
 
 mod algo;
 mod cpu;
 mod error;
 mod files;
+#[cfg(desktop)]
 mod gpu;
 mod job;
 mod pattern;
+mod questions;
 mod search;
+#[cfg(desktop)]
 mod selftest;
 mod slime;
 
 pub use algo::crack::{Margin, Observation, Observations};
-pub use algo::estimate::Estimate;
 pub use algo::refine::{Grown, Growth};
+pub use algo::{Hit, Shard};
 pub use error::{Error, Result};
-pub use files::{Format, Input, merge, replace_file, seed_of_save};
-pub use job::{Goal, Hit, Job, Shard};
+#[cfg(desktop)]
+pub use files::disk::{replace_file, seed_of_save};
+pub use files::{Format, Input};
+pub use job::{Estimate, Job};
 pub use pattern::Pattern;
-pub use search::{
-    Backend, Cracked, Device, Ending, Event, Fit, Progress, Refine, Refined, Search, Summary,
-    crack, devices, kernel_target,
+pub use questions::cluster::Goal;
+#[cfg(desktop)]
+pub use search::desktop::{
+    Backend, Device, Refine, Refined, Search, Summary, devices, kernel_target, merge,
 };
+pub use search::{Cracked, Ending, Event, Fit, Progress, Step, Stepper, crack};
+#[cfg(desktop)]
 pub use selftest::{Check, Outcome, selftest, selftest_observed};
 pub use slime::{
     Area, BlockPos, ChunkPos, Place, Ring, Rule, Scale, Seeds, TypedSeed, WORLD_RADIUS,

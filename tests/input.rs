@@ -1,5 +1,7 @@
 //! What players type and paste: nothing is skipped in silence, and little is refused.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs::File;

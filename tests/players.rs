@@ -1,5 +1,7 @@
 //! `check`, `map`, `crack` and saved worlds.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::Write;

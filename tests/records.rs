@@ -1,5 +1,7 @@
 //! The published records in `docs/records/`.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

@@ -1,5 +1,7 @@
 //! `refine`, and input files as people save them.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{Folder, rows};

@@ -1,5 +1,7 @@
 //! Real processes, stopped in every way, must end with the file of an undisturbed run.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

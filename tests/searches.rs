@@ -1,5 +1,7 @@
 //! The search commands as scripts see them: files, rows, order, streams and exit codes.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::{BufRead, BufReader};

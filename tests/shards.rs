@@ -1,5 +1,7 @@
 //! Shards, merging, and files that earlier releases stored.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

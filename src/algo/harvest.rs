@@ -7,25 +7,25 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use crate::job::Hit;
+use super::Hit;
 use crate::slime::{Area, ChunkPos};
 
-/// A hit as a back end reports it. The fields are in the order that results are sorted by.
+/// A hit that the plain rule has yet to confirm. The fields are in the order that results are sorted by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Found {
+pub(crate) struct Candidate {
     /// What outranks position: the seed's index for `fft`, the count for `cluster`.
     pub group: u64,
-    pub ring: u32,
+    pub distance: u32,
     pub z: i32,
     pub x: i32,
     /// Whatever else the plan needs: the seed for `hensel`.
     pub detail: u64,
 }
 
-impl Found {
+impl Candidate {
     #[inline]
     pub fn new(area: &Area, group: u64, chunk: ChunkPos, detail: u64) -> Self {
-        Self { group, ring: chunk.distance(area.center()), z: chunk.z, x: chunk.x, detail }
+        Self { group, distance: chunk.distance(area.center()), z: chunk.z, x: chunk.x, detail }
     }
 
     pub fn chunk(&self) -> ChunkPos {
@@ -34,7 +34,7 @@ impl Found {
 
     pub fn hit(&self, seed: i64, score: u32) -> Hit {
         let chunk = self.chunk();
-        Hit { chunk, block: chunk.corner(), seed, distance: self.ring, score }
+        Hit { chunk, block: chunk.corner(), seed, distance: self.distance, score }
     }
 }
 
@@ -42,35 +42,35 @@ impl Found {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Pile {
     /// The last hit already written.
-    pub floor: Option<Found>,
+    pub floor: Option<Candidate>,
     /// The first hit dropped.
-    pub ceiling: Option<Found>,
-    pub found: Vec<Found>,
+    pub ceiling: Option<Candidate>,
+    pub candidates: Vec<Candidate>,
 }
 
 impl Pile {
     /// An empty pile for more hits of the same stage.
     pub fn alike(&self) -> Self {
-        Self { found: Vec::new(), ..*self }
+        Self { candidates: Vec::new(), ..*self }
     }
 
     /// Takes in a pile that began as [`Self::alike`].
     pub fn absorb(&mut self, mut other: Self, capacity: usize) {
         if other.ceiling != self.ceiling {
             self.ceiling = other.ceiling;
-            self.found.retain(|&found| Some(found) < other.ceiling);
+            self.candidates.retain(|&candidate| Some(candidate) < other.ceiling);
         }
-        if self.found.len() < other.found.len() {
-            std::mem::swap(&mut self.found, &mut other.found);
+        if self.candidates.len() < other.candidates.len() {
+            std::mem::swap(&mut self.candidates, &mut other.candidates);
         }
-        self.found.append(&mut other.found);
+        self.candidates.append(&mut other.candidates);
         self.keep_first(capacity);
     }
 
     fn keep_first(&mut self, count: usize) {
-        if self.found.len() > count {
-            self.ceiling = Some(*self.found.select_nth_unstable(count).1);
-            self.found.truncate(count);
+        if self.candidates.len() > count {
+            self.ceiling = Some(*self.candidates.select_nth_unstable(count).1);
+            self.candidates.truncate(count);
         }
     }
 }
@@ -105,7 +105,7 @@ impl<'a> Harvest<'a> {
     }
 
     /// No hit from this one on is kept, so a back end need not look for any.
-    pub fn ceiling(&self) -> Option<Found> {
+    pub fn ceiling(&self) -> Option<Candidate> {
         self.pile.lock().unwrap().ceiling
     }
 
@@ -115,7 +115,7 @@ impl<'a> Harvest<'a> {
     }
 
     pub fn basket(&self) -> Basket<'_> {
-        Basket { harvest: self, found: Vec::new(), tally: 0 }
+        Basket { harvest: self, candidates: Vec::new(), tally: 0 }
     }
 
     /// The hits kept and the hits counted.
@@ -129,7 +129,7 @@ impl<'a> Harvest<'a> {
 /// One thread's way into a [`Harvest`]. It hands its hits over in batches, and when dropped.
 pub(crate) struct Basket<'a> {
     harvest: &'a Harvest<'a>,
-    found: Vec<Found>,
+    candidates: Vec<Candidate>,
     tally: i64,
 }
 
@@ -146,12 +146,12 @@ impl Basket<'_> {
     }
 
     #[inline]
-    pub fn push(&mut self, found: Found) {
+    pub fn push(&mut self, candidate: Candidate) {
         if self.is_counting() {
             self.tally += 1;
         } else {
-            self.found.push(found);
-            if self.found.len() == Self::BATCH {
+            self.candidates.push(candidate);
+            if self.candidates.len() == Self::BATCH {
                 self.hand_over();
             }
         }
@@ -164,14 +164,16 @@ impl Basket<'_> {
     }
 
     fn hand_over(&mut self) {
-        let Some(capacity) = self.harvest.capacity.filter(|_| !self.found.is_empty()) else {
+        let Some(capacity) = self.harvest.capacity.filter(|_| !self.candidates.is_empty()) else {
             return;
         };
         let mut pile = self.harvest.pile.lock().unwrap();
         let (floor, ceiling) = (pile.floor, pile.ceiling);
-        let fits = |found: &Found| floor < Some(*found) && ceiling.is_none_or(|end| *found < end);
-        pile.found.extend(self.found.drain(..).filter(fits));
-        if pile.found.len() > capacity + capacity / 2 {
+        let fits = |candidate: &Candidate| {
+            floor < Some(*candidate) && ceiling.is_none_or(|end| *candidate < end)
+        };
+        pile.candidates.extend(self.candidates.drain(..).filter(fits));
+        if pile.candidates.len() > capacity + capacity / 2 {
             pile.keep_first(capacity);
         }
     }

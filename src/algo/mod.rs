@@ -1,35 +1,31 @@
-//! Each search's maths, tables and division of work. Nothing here knows the hardware.
+//! The terms in which searches divide their work, and the maths that needs no driver. Nothing here
+//! knows the hardware.
 //!
 //! A [`Plan`] cuts a job into *stages*, and each stage into *units*. Every hit of a stage comes
 //! before every hit of the next, while the units of one stage may run in any order, on any back
-//! end. Checkpoints and shards refer to stages and units by number, so a plan's layout is part of
-//! the checkpoint format.
+//! end. Checkpoints and shards refer to stages and units by number, so that division, the plan's
+//! *layout*, is frozen. It is kept in files named `layout.rs`, with [`odds`] and [`shard`].
 
-pub(crate) mod cluster;
 pub(crate) mod crack;
-pub(crate) mod estimate;
-pub(crate) mod fft;
-mod groups;
+pub(crate) mod groups;
 mod harvest;
-pub(crate) mod hensel;
-pub(crate) mod naive;
+mod hit;
+pub(crate) mod layout;
+pub(crate) mod odds;
 pub(crate) mod refine;
-pub(crate) mod world;
+mod shard;
 
-pub(crate) use harvest::{Basket, Found, Harvest, Pile};
+pub(crate) use harvest::{Basket, Candidate, Harvest, Pile};
+pub use hit::Hit;
+pub use shard::Shard;
 
 use crate::error::Result;
-use crate::job::Hit;
-use crate::slime::Area;
-
-/// Hits that a stage is sized to hold. More means fewer, thicker stages, and more memory.
-const STAGE_HITS: f64 = (1 << 19) as f64;
 
 /// Where a stage starts. Each plan gives the two numbers its own meaning.
 pub(crate) type Cursor = [u64; 2];
 
-pub(crate) trait Plan: Sync {
-    type Unit: Send + Sync;
+pub(crate) trait Plan: Send + Sync + 'static {
+    type Unit: Send + Sync + std::fmt::Debug;
 
     /// Whether the plan covers just its job's shard. If not, the driver deals out the units.
     const SHARDS_ITSELF: bool = false;
@@ -45,7 +41,7 @@ pub(crate) trait Plan: Sync {
     fn stage(&self, cursor: Cursor) -> Option<Stage<'_, Self::Unit>>;
 
     /// The hit, if the plain rule agrees with it.
-    fn confirm(&self, found: &Found) -> Option<Hit>;
+    fn confirm(&self, candidate: &Candidate) -> Option<Hit>;
 
     /// A guess at the whole job's time on one CPU thread, for choosing a back end.
     fn cpu_seconds(&self) -> f64;
@@ -92,12 +88,4 @@ impl<'a, Unit> Stage<'a, Unit> {
         };
         Self { unit_count, unit: Box::new(unit), next, positions }
     }
-}
-
-/// The rank at which a stage from `start` ends, if it holds up to `wanted` positions and about
-/// [`STAGE_HITS`] hits. Where it can, it ends with a ring, which keeps its rectangles few.
-fn stage_end(area: &Area, start: u64, wanted: u64, hits_per_position: f64) -> u64 {
-    let len = wanted.min((STAGE_HITS / hits_per_position) as u64).max(1);
-    let end = start.saturating_add(len).min(area.positions());
-    Some(area.ring_start(area.ring_of(end))).filter(|&ring| ring > start).unwrap_or(end)
 }

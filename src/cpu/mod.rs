@@ -1,18 +1,9 @@
-//! The CPU back ends. Each hot loop is one generic body, compiled for every vector level and
-//! dispatched once per piece of work. They run on whichever rayon pool calls them.
+//! What the CPU back ends share. Each hot loop is one generic body, compiled for every vector level
+//! and dispatched once per piece of work. They run on whichever rayon pool calls them.
 
-mod cluster;
-mod columns;
-mod fft;
-mod hensel;
-mod world;
+pub(crate) mod columns;
 
 use fearless_simd::Level;
-
-pub(crate) use cluster::{CpuCluster, Judge};
-pub(crate) use fft::CpuFft;
-pub(crate) use hensel::{CpuHensel, solve_at_origin};
-pub(crate) use world::CpuWorld;
 
 /// The vector levels that this processor has, best first.
 pub(crate) fn levels() -> Vec<Level> {
@@ -54,11 +45,11 @@ pub(crate) fn level_name(level: Level) -> &'static str {
 
 /// The places of a word's set bits, lowest first.
 #[inline(always)]
-fn ones(word: impl Into<u64>) -> Ones {
+pub(crate) fn ones(word: impl Into<u64>) -> Ones {
     Ones(word.into())
 }
 
-struct Ones(u64);
+pub(crate) struct Ones(u64);
 
 impl Iterator for Ones {
     type Item = u32;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::record::TEXT_VERSION;
 use super::rows::Column::{self, BlockX, BlockZ, ChunkX, ChunkZ, Distance, Mismatches, Seed};
+use super::sheet::TEXT_VERSION;
 use super::table::{self, Line, Row, integer};
 use super::text;
 use crate::error::{Result, refuse};

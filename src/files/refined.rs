@@ -3,8 +3,8 @@
 use std::io::{BufRead, Read};
 
 use super::Format;
-use super::record::TEXT_VERSION;
 use super::rows::{Value, write_row};
+use super::sheet::TEXT_VERSION;
 use crate::algo::refine::{Grown, Growth};
 
 const RECT_NAMES: [&str; 10] = [

@@ -1,12 +1,10 @@
 //! The rows of result files.
 
-use std::io::{self, Write};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, refuse};
-use crate::job::Hit;
 
 /// How results are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +33,7 @@ impl FromStr for Format {
     }
 }
 
+/// A column that the readers know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Column {
     ChunkX,
@@ -54,21 +53,21 @@ pub(super) enum Column {
 }
 
 impl Column {
-    /// Its names in `csv` and `jsonl`, and in `text`.
-    pub fn names(self) -> (&'static str, &'static str) {
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
         match self {
-            Self::ChunkX => ("chunk_x", "chunkX"),
-            Self::ChunkZ => ("chunk_z", "chunkZ"),
-            Self::BlockX => ("block_x", "blockX"),
-            Self::BlockZ => ("block_z", "blockZ"),
-            Self::Distance => ("distance", "distance"),
-            Self::Seed => ("seed", "seed"),
-            Self::Mismatches => ("mismatches", "mismatches"),
-            Self::Count => ("count", "count"),
-            Self::Slime => ("slime", "slime"),
-            Self::X => ("x", "x"),
-            Self::Y => ("y", "y"),
-            Self::Z => ("z", "z"),
+            Self::ChunkX => "chunkX",
+            Self::ChunkZ => "chunkZ",
+            Self::BlockX => "blockX",
+            Self::BlockZ => "blockZ",
+            Self::Distance => "distance",
+            Self::Seed => "seed",
+            Self::Mismatches => "mismatches",
+            Self::Count => "count",
+            Self::Slime => "slime",
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Z => "z",
         }
     }
 
@@ -91,21 +90,9 @@ impl Column {
             _ => return None,
         })
     }
-
-    fn of(self, hit: &Hit) -> i64 {
-        match self {
-            Self::ChunkX | Self::X => hit.chunk.x.into(),
-            Self::ChunkZ | Self::Z => hit.chunk.z.into(),
-            Self::BlockX => hit.block.x.into(),
-            Self::BlockZ => hit.block.z.into(),
-            Self::Distance => hit.distance.into(),
-            Self::Seed => hit.seed,
-            Self::Mismatches | Self::Count | Self::Slime | Self::Y => hit.score.into(),
-        }
-    }
 }
 
-/// A field of a row.
+/// What a row has in one column.
 #[derive(Clone, Copy)]
 pub(super) enum Value {
     Whole(i64),
@@ -153,25 +140,4 @@ pub(super) fn write_row<'a>(
     line.pop();
     line.extend(is_json.then_some(b'}'));
     line.push(b'\n');
-}
-
-/// Writes a job's hits.
-pub(crate) struct RowWriter {
-    format: Format,
-    columns: Vec<Column>,
-    line: Vec<u8>,
-}
-
-impl RowWriter {
-    pub fn new(record: &super::Record) -> Self {
-        Self { format: record.format, columns: record.columns(), line: Vec::new() }
-    }
-
-    pub fn write(&mut self, hit: &Hit, out: &mut impl Write) -> io::Result<()> {
-        self.line.clear();
-        let fields =
-            self.columns.iter().map(|column| (column.names().0, Value::Whole(column.of(hit))));
-        write_row(self.format, fields, &mut self.line);
-        out.write_all(&self.line)
-    }
 }

@@ -12,7 +12,7 @@ use super::rows::Column;
 use super::table::{self, Line, Row, integer, quoted, unquote};
 use super::{Input, text};
 use crate::error::{Error, Result, refuse};
-use crate::slime::rule::STATE_MASK;
+use crate::slime::java::STATE_MASK;
 use crate::slime::{Seeds, TypedSeed, WORLD_RADIUS};
 
 /// A list is held in memory, at 8 bytes a seed.

@@ -318,7 +318,7 @@ impl<'a> Row<'a> {
         if let Some(&number) = self.index(column).and_then(|index| self.numbers.get(index)) {
             return Ok(Some(number));
         }
-        self.text(column).map(|text| integer(text, column.names().1)).transpose()
+        self.text(column).map(|text| integer(text, column.name())).transpose()
     }
 
     /// `None` if the table has no columns for a chunk.

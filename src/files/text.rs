@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub(super) use super::paths::open;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 

@@ -10,8 +10,8 @@ use cudarc::cufft::sys::{culib, is_culib_present};
 use crate::error::{Error, Result};
 
 const COMPLEX_TO_COMPLEX: c_int = 0x29;
-pub(super) const FORWARD: c_int = -1;
-pub(super) const INVERSE: c_int = 1;
+pub(crate) const FORWARD: c_int = -1;
+pub(crate) const INVERSE: c_int = 1;
 
 /// Calls a function of cuFFT, given its name and its parameters' types.
 macro_rules! call {
@@ -36,7 +36,7 @@ pub(crate) fn check_cufft() -> Result<()> {
 }
 
 /// A plan, which runs on the default stream of the thread's current context.
-pub(super) struct Batch(c_int);
+pub(crate) struct Batch(c_int);
 
 impl Batch {
     pub fn new(len: u32, count: u32) -> Result<Self> {

@@ -29,11 +29,11 @@ fn with_driver_advice(error: Error) -> Error {
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
-    pub(super) stream: Arc<CudaStream>,
+    pub(crate) stream: Arc<CudaStream>,
     pub name: String,
-    pub(super) processors: u32,
+    pub(crate) processors: u32,
     /// The items in a queue at first, and at most while work can still be split.
-    pub(super) queue_sizes: (usize, usize),
+    pub(crate) queue_sizes: (usize, usize),
 }
 
 impl Gpu {
@@ -92,15 +92,59 @@ impl Gpu {
     }
 
     /// Loads kernels of `cuda/<file>.cu`.
-    pub(super) fn load<const N: usize>(
+    pub(crate) fn load<const N: usize>(
         &self,
         file: &str,
-        names: [&str; N],
-    ) -> Result<[CudaFunction; N]> {
+        names: [&'static str; N],
+    ) -> Result<[Kernel; N]> {
         let (_, ptx) = MODULES.iter().find(|(name, _)| *name == file).expect("every file is built");
         let module = self.stream.context().load_module(Ptx::from_src(*ptx));
         let module = module.or_gpu_error().map_err(with_driver_advice)?;
-        let kernels = names.iter().map(|name| module.load_function(name).or_gpu_error());
-        Ok(kernels.collect::<Result<Vec<_>>>()?.try_into().expect("one kernel for each name"))
+        let kernel = |name: &'static str| {
+            Ok(Kernel {
+                function: module.load_function(name).or_gpu_error()?,
+                name,
+                sizes: sizes(ptx, name),
+            })
+        };
+        let kernels: Vec<_> = names.into_iter().map(kernel).collect::<Result<_>>()?;
+        Ok(kernels.try_into().expect("one kernel for each name"))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    function: CudaFunction,
+    name: &'static str,
+    /// Of its parameters.
+    sizes: Vec<usize>,
+}
+
+impl Kernel {
+    /// The function, if it takes arguments of these sizes.
+    pub fn taking(&self, sizes: &[usize]) -> Result<&CudaFunction> {
+        let Self { function, name, sizes: own } = self;
+        let mismatch =
+            || Error::Failed(format!("{name} takes {own:?} bytes, and was given {sizes:?}"));
+        (own == sizes).then_some(function).ok_or_else(mismatch)
+    }
+}
+
+/// The sizes of a kernel's parameters, which PTX gives as `.u32 NAME` or `.b8 NAME[BYTES]`.
+fn sizes(ptx: &str, kernel: &str) -> Vec<usize> {
+    let rest = ptx.split_once(&format!(".entry {kernel}(")).map_or("", |(_, rest)| rest);
+    let size = |parameter: &str| match parameter.split(['[', ']']).nth(1) {
+        Some(bytes) => bytes.parse().ok(),
+        None => parameter.split_whitespace().nth(1)?[2..].parse().ok().map(|bits: usize| bits / 8),
+    };
+    rest.split(')').take(1).flat_map(|list| list.split(',')).filter_map(size).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn parameters_are_measured_in_ptx() {
+        let ptx = ".entry other(\n.param .u64 a\n)\n.entry own(\n\t.param .align 8 .b8 b[152],\n\t.param .u32 c\n)";
+        assert_eq!(super::sizes(ptx, "own"), [152, 4]);
     }
 }

@@ -2,18 +2,19 @@
 
 use cudarc::driver::{CudaSlice, DevicePtr, DeviceRepr};
 
+use super::mirror::Mirror;
 use super::{Gpu, OrGpuError};
 use crate::error::Result;
 
 /// A value that is passed to the card byte for byte.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Plain<T: Copy>(pub T);
+pub(crate) struct Plain<T: Mirror>(pub T);
 
-// SAFETY: a `Copy` value owns nothing, so its bytes are all there is to it.
-unsafe impl<T: Copy> DeviceRepr for Plain<T> {}
+// SAFETY: the build has checked that the kernels lay the value out alike, and it owns nothing.
+unsafe impl<T: Mirror> DeviceRepr for Plain<T> {}
 
-pub(super) struct Buffer<T: Copy> {
+pub(crate) struct Buffer<T: Mirror> {
     slice: CudaSlice<Plain<T>>,
     /// What a kernel takes as a pointer.
     pub address: u64,
@@ -21,21 +22,21 @@ pub(super) struct Buffer<T: Copy> {
 
 impl Gpu {
     /// Room for at least `len` values, to be written before they are read.
-    pub(super) fn allocate<T: Copy>(&self, len: usize) -> Result<Buffer<T>> {
+    pub(crate) fn allocate<T: Mirror>(&self, len: usize) -> Result<Buffer<T>> {
         // SAFETY: the host reads back only what a kernel or an upload has written.
         let slice = unsafe { self.stream.alloc(len.max(1)) }.or_gpu_error()?;
         let address = slice.device_ptr(&self.stream).0;
         Ok(Buffer { slice, address })
     }
 
-    pub(super) fn upload<T: Copy>(&self, values: &[T]) -> Result<Buffer<T>> {
+    pub(crate) fn upload<T: Mirror>(&self, values: &[T]) -> Result<Buffer<T>> {
         let mut buffer = self.allocate(values.len())?;
         buffer.write(values)?;
         Ok(buffer)
     }
 }
 
-impl<T: Copy> Buffer<T> {
+impl<T: Mirror> Buffer<T> {
     pub fn len(&self) -> usize {
         self.slice.len()
     }

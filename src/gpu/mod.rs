@@ -1,50 +1,46 @@
-//! The CUDA back ends: one launcher for each search, over the kernels in `cuda/`.
-//!
-//! Every `repr(C)` struct here mirrors the one of the same name there.
+//! What the CUDA back ends share. Each search has a launcher, over its kernels in `cuda/`.
 
-mod cluster;
-mod cufft;
+pub(crate) mod cufft;
 mod device;
-mod fft;
-mod hensel;
-mod memory;
-mod queue;
-mod world;
+pub(crate) mod memory;
+pub(crate) mod mirror;
+pub(crate) mod queue;
 
-pub(crate) use cluster::GpuCluster;
 pub(crate) use cufft::check_cufft;
-pub(crate) use device::{Gpu, KERNEL_TARGET};
-pub(crate) use fft::GpuFft;
-pub(crate) use hensel::GpuHensel;
-pub(crate) use world::GpuWorld;
+pub(crate) use device::{Gpu, KERNEL_TARGET, Kernel};
+pub(crate) use mirror::mirror;
 
 use crate::error::Error;
 
 /// The most blocks along a grid's y axis.
-const MAX_GRID_Y: u64 = 65_535;
+pub(crate) const MAX_GRID_Y: u64 = 65_535;
 
-#[derive(Clone, Copy)]
-#[repr(C, align(4))]
-struct Cell {
-    dx: u8,
-    dz: u8,
-    slime: bool,
+mirror! {
+    #[repr(align(4))]
+    pub(crate) struct CellArgs {
+        dx: u8,
+        dz: u8,
+        slime: bool,
+    }
 }
 
-impl From<crate::pattern::Cell> for Cell {
+impl From<crate::pattern::Cell> for CellArgs {
     fn from(cell: crate::pattern::Cell) -> Self {
         Self { dx: cell.dx as u8, dz: cell.dz as u8, slime: cell.slime }
     }
 }
 
 impl Gpu {
-    fn upload_cells(&self, cells: &[crate::pattern::Cell]) -> crate::Result<memory::Buffer<Cell>> {
+    pub fn upload_cells(
+        &self,
+        cells: &[crate::pattern::Cell],
+    ) -> crate::Result<memory::Buffer<CellArgs>> {
         self.upload(&cells.iter().map(|&cell| cell.into()).collect::<Vec<_>>())
     }
 }
 
 /// Keeps `cudarc` out of the library's public interface, which a `From` for [`Error`] would not.
-trait OrGpuError<T> {
+pub(crate) trait OrGpuError<T> {
     fn or_gpu_error(self) -> crate::Result<T>;
 }
 
@@ -59,8 +55,8 @@ impl<T> OrGpuError<T> for Result<T, cudarc::driver::DriverError> {
 
 /// Launches a kernel: `launch!(gpu, kernel, (blocks along x, along y), threads; arguments)`.
 ///
-/// The arguments must have the layouts of the kernel's parameters, and their addresses must be
-/// those of buffers that are long enough and outlive the launch.
+/// It fails if the arguments' sizes are not those of the kernel's parameters. Their addresses must
+/// be those of buffers that are long enough and outlive the launch.
 macro_rules! launch {
     ($gpu:expr, $kernel:expr, $grid:expr, $threads:expr; $($argument:expr),+) => {{
         use cudarc::driver::{LaunchConfig, PushKernelArg};
@@ -70,9 +66,12 @@ macro_rules! launch {
             block_dim: ($threads, 1, 1),
             shared_mem_bytes: 0,
         };
-        $crate::gpu::OrGpuError::or_gpu_error(
-            $gpu.stream.launch_builder($kernel)$(.arg(&$crate::gpu::memory::Plain($argument)))+.launch(config),
-        )
+        $kernel.taking(&[$($crate::gpu::mirror::size_of_mirror(&$argument)),+]).and_then(|function| {
+            let mut launch = $gpu.stream.launch_builder(function);
+            $crate::gpu::OrGpuError::or_gpu_error(
+                launch$(.arg(&$crate::gpu::memory::Plain($argument)))+.launch(config),
+            )
+        })
     }};
 }
-use launch;
+pub(crate) use launch;

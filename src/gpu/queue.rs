@@ -4,20 +4,27 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Gpu;
 use super::memory::Buffer;
+use super::mirror::Mirror;
+use super::{Gpu, mirror};
 use crate::algo::{Basket, Harvest};
 use crate::error::Result;
 use crate::slime::ChunkPos;
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(super) struct Find {
-    pub position: ChunkPos,
-    pub detail: u64,
+mirror! {
+    pub(crate) struct Report {
+        pub position: ChunkPos,
+        pub detail: u64,
+    }
+
+    pub(crate) struct QueueArgs {
+        items: u64,
+        capacity: u64,
+        length: u64,
+    }
 }
 
-pub(super) struct Queue<T: Copy> {
+pub(crate) struct Queue<T: Mirror> {
     items: Buffer<T>,
     /// The queue's length, and a total for kernels that only count.
     counters: Buffer<u64>,
@@ -26,7 +33,7 @@ pub(super) struct Queue<T: Copy> {
     total: u64,
 }
 
-impl<T: Copy> Queue<T> {
+impl<T: Mirror> Queue<T> {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             items: gpu.allocate(gpu.queue_sizes.0)?,
@@ -37,9 +44,10 @@ impl<T: Copy> Queue<T> {
     }
 
     /// Empties the queue, and returns it as a kernel's argument.
-    pub fn emptied(&mut self, gpu: &Gpu) -> Result<[u64; 3]> {
+    pub fn emptied(&mut self, gpu: &Gpu) -> Result<QueueArgs> {
         self.counters.replace(gpu, &[0, 0])?;
-        Ok([self.items.address, self.items.len() as u64, self.counters.address])
+        let (items, capacity) = (self.items.address, self.items.len() as u64);
+        Ok(QueueArgs { items, capacity, length: self.counters.address })
     }
 
     pub fn address(&self, index: usize) -> u64 {
@@ -65,24 +73,24 @@ impl<T: Copy> Queue<T> {
     }
 }
 
-impl Queue<Find> {
-    /// If all finds of `part` fitted, passes each to `offer`.
+impl Queue<Report> {
+    /// If all reports of `part` fitted, passes each to `offer`.
     pub fn deliver(
         &mut self,
         gpu: &Gpu,
         part: &Range<usize>,
         harvest: &Harvest,
-        offer: impl Fn(Find, &mut Basket) + Sync,
+        offer: impl Fn(Report, &mut Basket) + Sync,
     ) -> Result<bool> {
         if !self.held_all(gpu, part)? {
             return Ok(false);
         }
         harvest.basket().tally(self.total as i64);
         if self.len > 0 {
-            let finds = self.items.read(self.len)?;
-            finds.par_chunks(256).take_any_while(|_| !harvest.is_abandoned()).for_each_init(
+            let reports = self.items.read(self.len)?;
+            reports.par_chunks(256).take_any_while(|_| !harvest.is_abandoned()).for_each_init(
                 || harvest.basket(),
-                |basket, finds| finds.iter().for_each(|&find| offer(find, basket)),
+                |basket, reports| reports.iter().for_each(|&report| offer(report, basket)),
             );
         }
         Ok(true)
@@ -91,7 +99,7 @@ impl Queue<Find> {
 
 /// Works through `0..len` in parts of up to `most`. A part whose attempt returns `false` must
 /// have had no effect, and is tried again in halves.
-pub(super) fn in_parts(
+pub(crate) fn in_parts(
     len: usize,
     mut most: usize,
     harvest: &Harvest,

@@ -82,6 +82,18 @@ impl Pattern {
         self.cells.iter().filter(wrong).count() as u32
     }
 
+    /// This pattern, if it is small enough for the searches that match it in machine words.
+    pub(crate) fn fitting_a_word(self) -> Result<Self> {
+        let (width, height) = (self.width, self.height);
+        if width.max(height) > u64::BITS {
+            refuse!(
+                "the pattern is {width}x{height}, and this search takes up to 64x64. \
+                 fft takes larger ones"
+            );
+        }
+        Ok(self)
+    }
+
     /// Whether every cell is a `#`.
     pub(crate) fn is_solid(&self) -> bool {
         self.slime_count as u32 == self.width * self.height

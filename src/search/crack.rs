@@ -7,11 +7,10 @@ use crate::algo::crack::{
     LEAST_SLIME, MOST_SOLVES, Margin, Observation, Observations, RandomSeeds, Split, most_telling,
     typed_seed,
 };
-use crate::algo::hensel::Solver;
 use crate::algo::{Harvest, Pile};
-use crate::cpu::solve_at_origin;
 use crate::error::{Result, refuse};
-use crate::slime::{Area, ChunkPos, Rule};
+use crate::questions::hensel::{Solver, solve_at_origin};
+use crate::slime::{Area, ChunkPos, Rule, Seed48};
 
 /// Observations that are expected to leave more seeds than this are too few.
 const MOST_EXPECTED: f64 = 1e5;
@@ -62,7 +61,7 @@ impl Observations {
     pub fn crack(&self, rule: Rule, mut observer: impl FnMut(Event)) -> Result<Cracked> {
         let (seen, margin) = (distinct(&self.seen)?, self.margin);
         let split = plan(&seen, margin)?;
-        let mut solver = Solver::new(rule, Area::whole_world(), Vec::new());
+        let mut solver = Solver::new(rule.java()?, Area::whole_world(), Vec::new());
         let (mut seeds, mut candidates) = (BTreeSet::new(), 0);
         for (done, kept) in split.subsets(&seen).enumerate() {
             let (done, total, hits) = (done as f64, split.solves(), seeds.len() as u64);
@@ -129,7 +128,7 @@ fn plan(seen: &[Observation], margin: Margin) -> Result<Split> {
 
 /// The seeds that contradict just one observation, by its index.
 fn suspects(solver: &mut Solver, seen: &[Observation]) -> Result<BTreeMap<usize, Vec<i64>>> {
-    let rule = solver.rule;
+    let rule = solver.rule.rule();
     let mut suspects = BTreeMap::<usize, Vec<i64>>::new();
     for group in 0..GROUPS.min(seen.len()) {
         let others = seen.iter().enumerate().filter(|(index, _)| index % GROUPS != group);
@@ -178,7 +177,8 @@ fn solve<'a>(solver: &mut Solver, seen: impl Iterator<Item = &'a Observation>) -
             more_needed(MOST_LISTED as f64)
         );
     }
-    let mut seeds: Vec<_> = pile.found.iter().map(|found| found.detail as i64).collect();
+    let mut seeds: Vec<_> =
+        pile.candidates.iter().map(|fit| Seed48::new(fit.detail).world_seed()).collect();
     seeds.sort_unstable();
     Ok(seeds)
 }

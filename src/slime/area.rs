@@ -1,6 +1,6 @@
 //! Areas, and the order in which their positions are reported.
 //!
-//! A *ring* is the positions at one distance from the centre. Positions are ordered by ring,
+//! A *shell* is the positions at one distance from the centre. Positions are ordered by shell,
 //! then z, then x, and a position's *rank* is its index in that order.
 
 use std::fmt;
@@ -156,19 +156,19 @@ impl Area {
         self.rect
     }
 
-    /// The rank of the first position of `ring`: the number of positions nearer than it.
-    pub(crate) fn ring_start(&self, ring: u32) -> u64 {
-        Rect::around(self.center, ring as i32 - 1).clip(self.rect).len()
+    /// The rank of the first position of `shell`: the number of positions nearer than it.
+    pub(crate) fn shell_start(&self, shell: u32) -> u64 {
+        Rect::around(self.center, shell as i32 - 1).clip(self.rect).len()
     }
 
-    /// The ring of the position with `rank`; past the last position, the first empty ring.
-    pub(crate) fn ring_of(&self, rank: u64) -> u32 {
+    /// The shell of the position with `rank`; past the last position, the first empty shell.
+    pub(crate) fn shell_of(&self, rank: u64) -> u32 {
         let outermost =
             self.center.distance(self.rect.min).max(self.center.distance(self.rect.max));
         let (mut low, mut high) = (0, outermost + 1);
         while low < high {
             let middle = (low + high).div_ceil(2);
-            if self.ring_start(middle) <= rank {
+            if self.shell_start(middle) <= rank {
                 low = middle;
             } else {
                 high = middle - 1;
@@ -179,23 +179,23 @@ impl Area {
 
     /// Disjoint rectangles that hold just the positions with these ranks.
     pub(crate) fn rects(&self, ranks: Range<u64>) -> Vec<Rect> {
-        let (first, last) = (self.ring_of(ranks.start), self.ring_of(ranks.end));
-        let whole_from = first + u32::from(self.ring_start(first) < ranks.start);
+        let (first, last) = (self.shell_of(ranks.start), self.shell_of(ranks.end));
+        let whole_from = first + u32::from(self.shell_start(first) < ranks.start);
         let mut rects = self.band(whole_from..last);
         if first < whole_from.min(last) {
-            rects.extend(self.part_of_ring(first, &ranks));
+            rects.extend(self.part_of_shell(first, &ranks));
         }
-        rects.extend(self.part_of_ring(last, &ranks));
+        rects.extend(self.part_of_shell(last, &ranks));
         rects.retain(|rect| rect.len() > 0);
         rects
     }
 
-    /// Whole rings: their north, west, east and south sides, or one square from ring 0.
-    fn band(&self, rings: Range<u32>) -> Vec<Rect> {
-        let outer = Rect::around(self.center, rings.end as i32 - 1);
-        let hole = Rect::around(self.center, rings.start as i32 - 1);
-        let sides = match rings.start {
-            _ if rings.is_empty() => vec![],
+    /// Whole shells: their north, west, east and south sides, or one square from shell 0.
+    fn band(&self, shells: Range<u32>) -> Vec<Rect> {
+        let outer = Rect::around(self.center, shells.end as i32 - 1);
+        let hole = Rect::around(self.center, shells.start as i32 - 1);
+        let sides = match shells.start {
+            _ if shells.is_empty() => vec![],
             0 => vec![outer],
             _ => vec![
                 Rect::new(outer.min.x, outer.min.z, outer.max.x, hole.min.z - 1),
@@ -207,14 +207,14 @@ impl Area {
         sides.into_iter().map(|side| side.clip(self.rect)).collect()
     }
 
-    /// Each side of a ring is a line whose ranks rise, so those in a range form a shorter line.
-    fn part_of_ring(&self, ring: u32, ranks: &Range<u64>) -> Vec<Rect> {
-        let sides = self.band(ring..ring + 1);
+    /// Each side of a shell is a line whose ranks rise, so those in a range form a shorter line.
+    fn part_of_shell(&self, shell: u32, ranks: &Range<u64>) -> Vec<Rect> {
+        let sides = self.band(shell..shell + 1);
         let rank = |chunk: ChunkPos| -> u64 {
             let north = Rect::new(i32::MIN, i32::MIN, i32::MAX, chunk.z - 1);
             let west = Rect::new(i32::MIN, chunk.z, chunk.x - 1, chunk.z);
             let before = |side: &Rect| side.clip(north).len() + side.clip(west).len();
-            self.ring_start(ring) + sides.iter().map(before).sum::<u64>()
+            self.shell_start(shell) + sides.iter().map(before).sum::<u64>()
         };
         let cut = |side: &Rect| {
             let at = |index: u64| side.tile(1, 1, index).min;

@@ -1,63 +1,17 @@
-//! The plain rule, as Java Edition computes it. Every other path is checked against this one.
-//!
-//! A chunk's *sum* is the seed plus a term in x and a term in z. The sum seeds a
-//! `java.util.Random`, and the chunk is slime when `nextInt(10)` is 0.
+//! Which chunks are slime. A search that only looks at chunks asks a [`SlimeMap`], and needs to
+//! know nothing of the rule behind it.
 
 use super::ChunkPos;
+use super::java::Java;
 use crate::error::{Result, refuse};
-
-pub(crate) const MULTIPLIER: u64 = 0x5_DEEC_E66D;
-pub(crate) const INCREMENT: u64 = 11;
-/// The generator's state has 48 bits, so the rest of a seed or a sum has no effect.
-pub(crate) const STATE_MASK: u64 = (1 << 48) - 1;
-/// `nextInt(10)` throws away a draw from here up, to keep its ten results equally likely.
-pub(crate) const FIRST_REJECTED: u32 = 2_147_483_640;
-
-pub(crate) const X_SQUARE: i32 = 0x4C_1906;
-pub(crate) const X_LINEAR: i32 = 0x5A_C0DB;
-pub(crate) const Z_SQUARE: i32 = 0x43_07A7;
-pub(crate) const Z_LINEAR: i32 = 0x5_F24F;
-
-/// Both products wrap at 32 bits before they are added.
-#[inline(always)]
-pub(crate) fn x_term(x: i32) -> u64 {
-    let square = x.wrapping_mul(x).wrapping_mul(X_SQUARE);
-    (i64::from(square) + i64::from(x.wrapping_mul(X_LINEAR))) as u64
-}
-
-/// Unlike in [`x_term`], the square widens to 64 bits before it is scaled.
-#[inline(always)]
-pub(crate) fn z_term(z: i32) -> u64 {
-    let square = i64::from(z.wrapping_mul(z)) * i64::from(Z_SQUARE);
-    (square + i64::from(z.wrapping_mul(Z_LINEAR))) as u64
-}
-
-/// What a chunk adds to the seed.
-#[inline(always)]
-pub(crate) fn term(chunk: ChunkPos) -> u64 {
-    x_term(chunk.x).wrapping_add(z_term(chunk.z))
-}
-
-/// The generator's next state.
-#[inline(always)]
-pub(crate) fn advance(state: u64) -> u64 {
-    state.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT) & STATE_MASK
-}
-
-/// The inverse of an odd number modulo 2^64. Each Newton step doubles the correct bits.
-pub(crate) const fn inverse(odd: u64) -> u64 {
-    let mut inverse = odd;
-    while odd.wrapping_mul(inverse) != 1 {
-        inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
-    }
-    inverse
-}
 
 /// Which chunks are slime: the game's rule, with the game's salt or a server's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rule {
-    /// The salt and the generator's own scrambling, as one xor.
-    key: u64,
+pub struct Rule(pub(crate) Edition);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edition {
+    Java(Java),
 }
 
 impl Default for Rule {
@@ -68,7 +22,7 @@ impl Default for Rule {
 
 impl Rule {
     /// The unmodified game's rule.
-    pub const VANILLA: Self = Self { key: 987_234_911 ^ MULTIPLIER };
+    pub const VANILLA: Self = Java::VANILLA.rule();
 
     /// The rule of a Spigot server whose `seed-slime` is `salt`, from 0 to 2^31 − 1.
     pub fn with_salt(salt: i64) -> Result<Self> {
@@ -78,53 +32,46 @@ impl Rule {
         } else if salt > i64::from(i32::MAX) {
             refuse!("the salt must be from 0 to {}, not {salt}", i32::MAX);
         }
-        Ok(Self { key: salt as u64 ^ MULTIPLIER })
+        Ok(Java::with_salt(salt as u32).rule())
     }
 
     /// The salt.
     pub const fn salt(self) -> u32 {
-        (self.key ^ MULTIPLIER) as u32
+        let Edition::Java(java) = self.0;
+        java.salt()
     }
 
     /// Whether slimes spawn underground in `chunk` of the world with `seed`.
     #[inline]
     pub fn is_slime(self, seed: i64, chunk: ChunkPos) -> bool {
-        self.accepts((seed as u64).wrapping_add(term(chunk)))
+        let Edition::Java(java) = self.0;
+        java.is_slime(seed, chunk)
     }
 
-    #[inline(always)]
-    pub(crate) const fn key(self) -> u64 {
-        self.key
+    /// For the searches that work on the arithmetic of seeds.
+    pub(crate) fn java(self) -> Result<Java> {
+        let Edition::Java(java) = self.0;
+        Ok(java)
     }
+}
 
-    /// Whether a chunk with this sum is slime.
+impl Java {
     #[inline(always)]
-    pub(crate) fn accepts(self, sum: u64) -> bool {
-        let mut state = sum ^ self.key;
-        loop {
-            state = advance(state);
-            let draw = (state >> 17) as u32;
-            if draw < FIRST_REJECTED {
-                return draw.is_multiple_of(10);
-            }
-        }
+    pub const fn rule(self) -> Rule {
+        Rule(Edition::Java(self))
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn first_draw(self, sum: u64) -> u32 {
-        (advance(sum ^ self.key) >> 17) as u32
-    }
+/// The slime chunks of one world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SlimeMap {
+    pub rule: Rule,
+    pub seed: i64,
+}
 
-    /// What [`Self::accepts`] would say if no draw were ever thrown away.
-    #[inline(always)]
-    pub(crate) fn accepts_at_once(self, sum: u64) -> bool {
-        self.first_draw(sum).is_multiple_of(10)
-    }
-
-    /// The sum whose first draw leaves the generator in `state`.
-    #[inline(always)]
-    pub(crate) fn sum_before(self, state: u64) -> u64 {
-        let before = state.wrapping_sub(INCREMENT).wrapping_mul(const { inverse(MULTIPLIER) });
-        (before ^ self.key) & STATE_MASK
+impl SlimeMap {
+    #[inline]
+    pub fn is_slime(self, chunk: ChunkPos) -> bool {
+        self.rule.is_slime(self.seed, chunk)
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::rule::{FIRST_REJECTED, STATE_MASK, term};
-use super::{ChunkPos, Rule};
+use super::java::{FIRST_REJECTED, STATE_MASK, Seed48};
+use super::{ChunkPos, Java};
 use crate::error::{Error, Result, refuse};
 
 /// The seeds of an `fft` job, in the order they are searched.
@@ -66,14 +66,14 @@ impl Seeds {
         }
     }
 
-    pub(crate) fn get(&self, rule: Rule, index: u64) -> i64 {
+    pub(crate) fn get(&self, rule: Java, index: u64) -> i64 {
         match &self.0 {
             Source::Range { first, .. } => first + index as i64,
             Source::List(seeds) => seeds[index as usize],
             Source::SlimeAt(chunk) => {
                 // A state is a draw above 17 free bits. These are the ones whose draw ends in 0.
                 let state = ((index >> 17) * 10) << 17 | index & 0x1_FFFF;
-                (rule.sum_before(state).wrapping_sub(term(*chunk)) & STATE_MASK) as i64
+                Seed48::with_sum(*chunk, rule.sum_before(state)).world_seed()
             }
         }
     }
@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn generated_seeds_differ_and_have_their_slime_chunk() {
         let mut random = fastrand::Rng::with_seed(5);
-        let (rule, chunk) = (Rule::with_salt(77).unwrap(), ChunkPos::new(-40_000, 913));
+        let (rule, chunk) = (Java::with_salt(77), ChunkPos::new(-40_000, 913));
         let seeds = Seeds::with_slime_at(chunk).unwrap();
         let indices = (0..1000).chain((0..1000).map(|_| random.u64(..seeds.len())));
         let all: std::collections::HashSet<_> =

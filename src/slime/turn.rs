@@ -6,7 +6,7 @@
 //! * Multiplying by 2/5 modulo 2^32 maps the multiples of 5, and only them, below [`ARC`]. Read
 //!   as an angle, that product is the sum's *turn*, and it is linear in `high ^ key`.
 
-use super::rule::{INCREMENT, MULTIPLIER, Rule, inverse};
+use super::java::{INCREMENT, Java, MULTIPLIER, inverse};
 
 pub(crate) const LOW_BITS: u32 = 18;
 pub(crate) const LOW_MASK: u32 = (1 << LOW_BITS) - 1;
@@ -21,7 +21,7 @@ pub(crate) fn split(sum: u64) -> (u32, u32) {
     (sum as u32 & LOW_MASK, (sum >> LOW_BITS) as u32)
 }
 
-impl Rule {
+impl Java {
     /// The key's share of the high bits. It has 17 bits.
     #[inline(always)]
     pub(crate) fn high_key(self) -> u32 {
@@ -56,7 +56,7 @@ mod tests {
     fn parity_and_arc_equal_the_first_draw() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1_000_000 {
-            let rule = Rule::with_salt(random.i64(0..1 << 31)).unwrap();
+            let rule = Java::with_salt(random.u32(..1 << 31));
             let sum = random.u64(..);
             let (low, high) = split(sum);
             let split_test = rule.is_even(low) && rule.turn(high, rule.base(low)) < ARC;
@@ -66,7 +66,7 @@ mod tests {
 
     #[test]
     fn the_arc_ends_at_the_last_multiple_of_five() {
-        let rule = Rule::VANILLA;
+        let rule = Java::VANILLA;
         for draw in (0..20).chain((1 << 31) - 20..1 << 31) {
             let (low, high) = split(rule.sum_before(draw << 17));
             assert_eq!(rule.turn(high, rule.base(low)) < ARC, draw % 5 == 0, "{draw}");

@@ -8,7 +8,7 @@
 use std::iter::successors;
 
 use super::Observation;
-use crate::algo::estimate::{SEEDS, cell_density};
+use crate::algo::odds::{SEEDS, cell_density};
 use crate::slime::Rule;
 
 /// With fewer slime chunks there are too many roots to lift, whatever else was seen.

@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::groups::Groups;
 use crate::pattern::Cell;
-use crate::slime::rule::{INCREMENT, MULTIPLIER, STATE_MASK, inverse};
+use crate::slime::java::{INCREMENT, MULTIPLIER, STATE_MASK, inverse};
 use crate::slime::{ChunkPos, Rect, Rule};
 pub use margin::Margin;
 pub(crate) use margin::{LEAST_SLIME, MOST_SOLVES, Split};
@@ -127,7 +127,7 @@ impl RandomSeeds {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slime::rule::advance;
+    use crate::slime::java::advance;
 
     #[test]
     fn a_random_seed_is_among_those_of_its_low_bits() {

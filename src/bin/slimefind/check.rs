@@ -7,7 +7,7 @@ use slimefind::{BlockPos, ChunkPos, Ring, Rule, WORLD_RADIUS};
 
 use crate::args::{Globals, SeedArgs, Units};
 use crate::search::teleport;
-use crate::{Exit, Outcome, bad_input};
+use crate::{Ended, Exit, bad_input};
 
 /// Slime chunks spawn slimes only below this height.
 const SLIME_CEILING: i32 = 40;
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         let (seed, position) = self.values.split_at(usize::from(self.save.is_none()));
         if position.is_empty() || matches!(position, [only] if only.parse::<f64>().is_ok()) {
             return Err(bad_input("give SEED X Z, or --save PATH and X Z"));

@@ -4,7 +4,7 @@ use slimefind::{ChunkPos, Goal, Job, Ring};
 
 use crate::args::{AreaArgs, Globals, SeedArgs};
 use crate::search::{SearchArgs, Telling, away, place};
-use crate::{Outcome, tools};
+use crate::{Ended, tools};
 
 /// Find where to stand for the most slime chunks in spawning range, or the fewest
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         if self.search.test {
             return tools::selftest(Some("cluster"), self.search.device, globals);
         }

@@ -8,7 +8,7 @@ use slimefind::{Cracked, Fit, Input, Margin, Observations};
 
 use crate::args::{Globals, Units};
 use crate::terminal::{self, counted};
-use crate::{Exit, Outcome, input, tools};
+use crate::{Ended, Exit, input, tools};
 
 /// Recover a world's seed from chunks that were seen to be slime, or not
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         let Some(file) = self.file.filter(|_| !self.test) else {
             return tools::selftest(Some("crack"), 0, globals);
         };

@@ -6,7 +6,7 @@ use slimefind::{Area, ChunkPos, Job, Seeds};
 
 use crate::args::{AreaArgs, Globals, POSITION};
 use crate::search::{SearchArgs, Telling, place};
-use crate::{Outcome, input, tools};
+use crate::{Ended, input, tools};
 
 /// Match a pattern, or come near it, in many seeds by convolution
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         if self.search.test {
             return tools::selftest(Some("fft"), self.search.device, globals);
         }

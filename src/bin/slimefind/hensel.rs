@@ -4,7 +4,7 @@ use slimefind::{ChunkPos, Job, Pattern, WORLD_RADIUS};
 
 use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs};
 use crate::search::{SearchArgs, Telling, place};
-use crate::{Outcome, tools};
+use crate::{Ended, tools};
 
 /// Find every one of the 2^48 seeds that has a pattern, nearest position first
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         if self.search.test {
             return tools::selftest(Some("hensel"), self.search.device, globals);
         }

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod cluster;
 mod crack;
+mod failure;
 mod fft;
 mod hensel;
 mod input;
@@ -16,7 +17,6 @@ mod terminal;
 mod tools;
 mod world;
 
-use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -60,7 +60,7 @@ enum Exit {
     Interrupted = 130,
 }
 
-type Outcome = anyhow::Result<Exit>;
+type Ended = anyhow::Result<Exit>;
 
 fn main() -> ExitCode {
     // Windows shells leave `*` to the program.
@@ -77,20 +77,7 @@ fn main() -> ExitCode {
         Command::Crack(args) => args.run(&globals),
         Command::Tool(tool) => tool.run(&globals),
     };
-    ExitCode::from(outcome.map_or_else(|error| report(&error), |exit| exit as u8))
-}
-
-fn report(error: &anyhow::Error) -> u8 {
-    let stream_error = match error.downcast_ref() {
-        Some(Error::Stream(cause)) => Some(cause),
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    if stream_error.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
-        return 0;
-    }
-    let _ =
-        writeln!(io::stderr(), "{} {error:#}", console::style("error:").for_stderr().red().bold());
-    if matches!(error.downcast_ref(), Some(Error::Input(_))) { 2 } else { 1 }
+    ExitCode::from(outcome.map_or_else(|error| failure::report(&error), |exit| exit as u8))
 }
 
 /// An error that exits as bad input does.

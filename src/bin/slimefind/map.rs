@@ -7,7 +7,7 @@ use slimefind::{Pattern, Ring, replace_file};
 
 use crate::args::{AreaArgs, Globals, POSITION, SeedArgs, ShapeArgs};
 use crate::picture::{Picture, png};
-use crate::{Exit, Outcome, bad_input};
+use crate::{Ended, Exit, bad_input};
 
 /// The longest sides, in chunks: what a wide terminal holds, and a picture with a pixel for each.
 const MAX_TEXT_SIDE: u32 = 129;
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         let (seed, units) = (self.seed.get(globals)?, self.area.units);
         let hit = match (self.hit, self.shape.get(globals)?) {
             (Some(at), pattern) => {

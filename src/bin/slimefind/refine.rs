@@ -9,7 +9,7 @@ use slimefind::{Growth, Pattern, Refine, Refined};
 
 use crate::args::{FormatArgs, Globals, solid};
 use crate::terminal::{self, counted};
-use crate::{Exit, Outcome, bad_input, input, tools};
+use crate::{Ended, Exit, bad_input, input, tools};
 
 /// Grow each hit of a result file into its largest rectangle or its connected region
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         if self.test {
             return tools::selftest(Some("refine"), 0, globals);
         }

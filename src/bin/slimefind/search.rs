@@ -14,7 +14,7 @@ use slimefind::{Backend, BlockPos, Ending, Hit, Job, Search, Shard, Summary};
 use crate::args::{FormatArgs, Globals};
 use crate::picture::Picture;
 use crate::terminal::{self, counted, rounded};
-use crate::{Exit, Outcome, shard};
+use crate::{Ended, Exit, shard};
 
 #[derive(Args)]
 pub struct SearchArgs {
@@ -66,7 +66,7 @@ pub struct Telling<'a> {
 }
 
 impl SearchArgs {
-    pub fn run(&self, job: Job, telling: &Telling, globals: &Globals) -> Outcome {
+    pub fn run(&self, job: Job, telling: &Telling, globals: &Globals) -> Ended {
         let job = job.with_rule(globals.rule());
         let job = if let Some(shard) = self.shard { job.with_shard(shard)? } else { job };
         self.announce(&job, telling, globals);

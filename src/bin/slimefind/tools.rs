@@ -12,7 +12,7 @@ use slimefind::{Check, Event, replace_file};
 
 use crate::args::Globals;
 use crate::terminal::{self, counted};
-use crate::{Cli, Exit, Outcome, bad_input};
+use crate::{Cli, Ended, Exit, bad_input};
 
 #[derive(Subcommand)]
 pub enum Tool {
@@ -55,7 +55,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         let mut out = io::stdout();
         match self {
             Self::Merge { output, .. }
@@ -128,7 +128,7 @@ pub fn version() -> String {
     format!("{} ({kernels})", env!("CARGO_PKG_VERSION"))
 }
 
-pub fn selftest(command: Option<&str>, device: usize, globals: &Globals) -> Outcome {
+pub fn selftest(command: Option<&str>, device: usize, globals: &Globals) -> Ended {
     let (mut failures, mut out, spinner) = (0, io::stdout(), terminal::spinner(globals));
     let report = |check: Check| {
         let verdict = match &check.outcome {

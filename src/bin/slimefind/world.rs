@@ -6,7 +6,7 @@ use slimefind::{ChunkPos, Job, Pattern};
 
 use crate::args::{AreaArgs, Globals, SeedArgs, ShapeArgs};
 use crate::search::{SearchArgs, Telling, away, place};
-use crate::{Outcome, tools};
+use crate::{Ended, tools};
 
 /// Find every position of a pattern in one world, nearest first
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Outcome {
+    pub fn run(self, globals: &Globals) -> Ended {
         if self.search.test {
             return tools::selftest(Some("world"), self.search.device, globals);
         }

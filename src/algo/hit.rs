@@ -1,0 +1,27 @@
+//! An answer.
+
+use crate::slime::{BlockPos, ChunkPos};
+
+/// One answer to a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The chunk under the pattern's top-left cell, or the centre of a cluster.
+    pub chunk: ChunkPos,
+    /// That chunk's north-west block, or the block to stand on for a cluster.
+    pub block: BlockPos,
+    /// The world seed. `hensel` gives the low 48 bits, which are all that slime chunks depend on.
+    pub seed: i64,
+    /// Chunks from the area's centre, along the farther axis.
+    pub distance: u32,
+    /// The wrong cells of an `fft` hit or the count of a cluster; otherwise 0.
+    pub score: u32,
+}
+
+impl Hit {
+    /// A hit whose every number is 0.
+    pub(crate) const ORIGIN: Self = {
+        let chunk = ChunkPos::new(0, 0);
+        Self { chunk, block: chunk.corner(), seed: 0, distance: 0, score: 0 }
+    };
+}

@@ -1,0 +1,37 @@
+//! How a failure is told. The library names causes, and the advice about flags is added here.
+
+use std::io::{self, ErrorKind, Write};
+
+use slimefind::Error;
+
+/// Words of a message, and what to do about it.
+const ADVICE: &[(&str, &str)] = &[
+    ("too many without a limit", "Set a --limit, ask for the --count, or use more # cells"),
+    (
+        "begun in any order",
+        "That is what --any-order and --whole-world do. Move one away, and run it again like the other",
+    ),
+    ("an endless run of seeds", "--seeds A..B and --seed-file have an end"),
+    ("hardware may be at fault", "Run `slimefind selftest`"),
+];
+
+/// Prints the error, and gives the exit status.
+pub fn report(error: &anyhow::Error) -> u8 {
+    let stream_error = match error.downcast_ref() {
+        Some(Error::Stream(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    if stream_error.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    // The library's own messages already give their sources.
+    let told = error.chain().position(|cause| cause.is::<Error>()).map_or(usize::MAX, |at| at + 1);
+    let causes: Vec<_> = error.chain().take(told).map(ToString::to_string).collect();
+    let mut message = causes.join(": ");
+    if let Some((_, advice)) = ADVICE.iter().find(|(words, _)| message.contains(words)) {
+        message += &format!(". {advice}");
+    }
+    let _ =
+        writeln!(io::stderr(), "{} {message}", console::style("error:").for_stderr().red().bold());
+    if matches!(error.downcast_ref(), Some(Error::Input(_))) { 2 } else { 1 }
+}

@@ -1,0 +1,13 @@
+//! Files on a disk: opening them, and writing them so that nothing is lost.
+
+mod checkpoint;
+mod guard;
+mod paths;
+mod store;
+mod world_save;
+
+pub(crate) use checkpoint::{Checkpoint, SUFFIX};
+pub use guard::replace_file;
+pub(crate) use guard::{Replacement, open_device};
+pub(crate) use store::{Store, verify};
+pub use world_save::seed_of_save;

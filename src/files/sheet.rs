@@ -1,0 +1,92 @@
+//! A job's result file: its header, and a row for each hit.
+
+use std::io::{self, Write};
+
+use super::rows::{Value, write_row};
+use super::{Format, Record};
+use crate::algo::Hit;
+
+/// The version of the `text` format, which its first line gives.
+pub(super) const TEXT_VERSION: u32 = 1;
+
+/// A column of results: its name in `csv` and `jsonl`, and its value.
+#[derive(Clone, Copy)]
+pub(crate) struct Field(pub &'static str, pub fn(&Hit) -> i64);
+
+impl Field {
+    pub const CHUNK_X: Self = Self("chunk_x", |hit| hit.chunk.x.into());
+    pub const CHUNK_Z: Self = Self("chunk_z", |hit| hit.chunk.z.into());
+    pub const BLOCK_X: Self = Self("block_x", |hit| hit.block.x.into());
+    pub const BLOCK_Z: Self = Self("block_z", |hit| hit.block.z.into());
+    pub const DISTANCE: Self = Self("distance", |hit| hit.distance.into());
+    pub const SEED: Self = Self("seed", |hit| hit.seed);
+
+    pub const fn score(name: &'static str) -> Self {
+        Self(name, |hit| hit.score.into())
+    }
+
+    /// Its name in `text`.
+    fn camel_case(self) -> String {
+        match self.0.split_once('_') {
+            Some((first, rest)) => format!("{first}{}{}", rest[..1].to_uppercase(), &rest[1..]),
+            None => self.0.into(),
+        }
+    }
+}
+
+/// What a question puts in its results. Released files depend on every byte of it.
+#[derive(Default)]
+pub(crate) struct Heading {
+    /// Comments that say what was asked.
+    pub subject: Vec<Option<String>>,
+    /// A comment that comes last.
+    pub caveat: Option<String>,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    pub record: Record,
+    /// The lines before the first row.
+    pub header: String,
+    fields: Vec<Field>,
+}
+
+impl Sheet {
+    pub fn new(record: Record, Heading { subject, caveat, mut fields }: Heading) -> Self {
+        let has_seed = fields.iter().any(|field| field.0 == Field::SEED.0);
+        // Only `text` has a header that can give the one seed of a job.
+        fields.extend((!has_seed && record.format != Format::Text).then_some(Field::SEED));
+        let names = |name: fn(Field) -> String| {
+            fields.iter().copied().map(name).collect::<Vec<_>>().join(",")
+        };
+        let ([x0, z0, x1, z1], [shard, shards]) = (record.area, record.shard);
+        let title = format!("slimefind {} results (format {TEXT_VERSION})", record.command);
+        let comments = [Some(title)].into_iter().chain(subject).chain([
+            Some(format!("Salt: {}", record.salt)),
+            Some(format!("Area: {x0} {z0} {x1} {z1}")),
+            (record.first_shell > 0).then(|| format!("From distance: {}", record.first_shell)),
+            (shards > 1).then(|| format!("Shard: {shard}/{shards}")),
+            caveat,
+            Some(names(Field::camel_case)),
+        ]);
+        let header = match record.format {
+            Format::Text => comments.flatten().map(|line| format!("# {line}\n")).collect(),
+            Format::Csv => names(|field| field.0.into()) + "\n",
+            Format::Jsonl => String::new(),
+        };
+        Self { record, header, fields }
+    }
+
+    /// Writes a row for each hit, and lets readers see them.
+    pub fn write(&self, hits: &[Hit], out: &mut impl Write) -> io::Result<()> {
+        let mut line = Vec::new();
+        for hit in hits {
+            line.clear();
+            let values = self.fields.iter().map(|Field(name, of)| (*name, Value::Whole(of(hit))));
+            write_row(self.record.format, values, &mut line);
+            out.write_all(&line)?;
+        }
+        out.flush()
+    }
+}

@@ -1,0 +1,119 @@
+//! How far a search has come, as a checkpoint holds it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::algo::{Candidate, Cursor, Pile};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub finished: bool,
+    /// The number of the layout that gives `cursor` and `unit` their meaning.
+    #[serde(default = "first_layout")]
+    pub layout: u32,
+    /// Whether the stages are those of [`crate::Job::in_any_order`].
+    pub any_order: bool,
+    /// The stage in hand; `None` for the first.
+    pub cursor: Option<Cursor>,
+    /// How many of this shard's units of the stage are done.
+    pub unit: u64,
+    /// Hits written or counted.
+    pub rows: u64,
+    /// How many of those the search has yet to come to, because they were merged from shards.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub ahead: u64,
+    /// Whether the last run ended at its limit. The first release did not say.
+    pub at_limit: Option<bool>,
+    /// The first few hits.
+    #[serde(with = "lines")]
+    pub first: Vec<Candidate>,
+    #[serde(with = "PileFields")]
+    pub pile: Pile,
+}
+
+impl State {
+    /// How many of the first hits are kept for the summary.
+    pub const FIRST: usize = 10;
+
+    pub fn has_begun(&self) -> bool {
+        self.finished || self.cursor.is_some() || self.unit > 0 || self.rows > 0
+    }
+
+    /// Where that is not recorded: whether the last thing done was to write rows.
+    pub fn stopped_at_limit(&self) -> bool {
+        let has_rows_left = self.pile.floor.is_some() && !self.pile.candidates.is_empty();
+        self.at_limit.unwrap_or(self.rows > 0 && (self.unit == 0 || has_rows_left))
+    }
+}
+
+/// The first release had no other, and did not record it.
+fn first_layout() -> u32 {
+    1
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Pile")]
+struct PileFields {
+    #[serde(with = "lines")]
+    floor: Option<Candidate>,
+    #[serde(with = "lines")]
+    ceiling: Option<Candidate>,
+    #[serde(with = "lines", rename = "found")]
+    candidates: Vec<Candidate>,
+}
+
+/// Hits as one string with a line for each, which is far lighter than a million TOML tables.
+mod lines {
+    use std::fmt::Write;
+
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::algo::Candidate;
+
+    pub trait Hits: Sized {
+        fn of(hits: Vec<Candidate>) -> Self;
+    }
+
+    impl Hits for Vec<Candidate> {
+        fn of(hits: Vec<Candidate>) -> Self {
+            hits
+        }
+    }
+
+    impl Hits for Option<Candidate> {
+        fn of(mut hits: Vec<Candidate>) -> Self {
+            hits.pop()
+        }
+    }
+
+    pub fn serialize<'a, S: Serializer>(
+        hits: impl IntoIterator<Item = &'a Candidate>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut text = String::new();
+        for Candidate { group, distance, z, x, detail } in hits {
+            writeln!(text, "{group} {distance} {z} {x} {detail}").expect("a string takes any text");
+        }
+        to.serialize_str(&text)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: Hits>(from: D) -> Result<T, D::Error> {
+        let parse = |line: &str| {
+            let mut fields = line.split(' ').map(|field| field.parse::<i64>().ok());
+            let [group, distance, z, x, detail] = std::array::from_fn(|_| fields.next().flatten());
+            Some(Candidate {
+                group: group? as u64,
+                distance: distance? as u32,
+                z: z? as i32,
+                x: x? as i32,
+                detail: detail? as u64,
+            })
+        };
+        let hits = String::deserialize(from)?.lines().map(parse).collect::<Option<_>>();
+        hits.map(T::of).ok_or_else(|| D::Error::custom("a hit is five numbers"))
+    }
+}

@@ -1,0 +1,69 @@
+//! The naive search, and the cases that the fast one is checked on.
+
+use rayon::prelude::*;
+
+use super::Goal;
+use crate::algo::Hit;
+use crate::error::Result;
+use crate::job::{Job, Known, Scene};
+use crate::slime::{Area, BlockPos, ChunkPos, Ring, Rule};
+
+pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
+    let sign = if matches!(goal, Goal::Most(_) | Goal::AtLeast(_)) { -1 } else { 1 };
+    centers.par_iter_mut().for_each(|hit| {
+        let spots = if ring == Ring::CHUNKS { 136..137 } else { 0..256 };
+        let blocks =
+            spots.map(|spot| BlockPos { x: hit.block.x + spot % 16, z: hit.block.z + spot / 16 });
+        let counted = blocks.map(|block| (block, ring.count(rule, hit.seed, block)));
+        (hit.block, hit.score) =
+            counted.min_by_key(|&(_, count)| sign * count as i32).expect("a chunk has spots");
+    });
+    centers.sort_by_key(|hit| sign * hit.score as i32);
+    let ranked = centers.iter().enumerate();
+    let is_site = |&(rank, hit): &(usize, &Hit)| {
+        centers[..rank].iter().rev().all(|better| better.chunk.distance(hit.chunk) > 16)
+    };
+    let kept: Vec<_> = match goal {
+        Goal::Most(sites) | Goal::Fewest(sites) => {
+            ranked.filter(is_site).take(sites as usize).collect()
+        }
+        Goal::AtLeast(count) => ranked.filter(|(_, hit)| hit.score >= count).collect(),
+        Goal::AtMost(count) => ranked.filter(|(_, hit)| hit.score <= count).collect(),
+    };
+    kept.into_iter().map(|(_, hit)| *hit).collect()
+}
+
+pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
+    let (mut random, round) = (scene.random.fork(), scene.round as usize);
+    let (goal, ring, (width, height)) = match round % 8 {
+        3 => {
+            let ring = Ring::blocks([0, 40, 120][round % 3])?;
+            let goals = [Goal::Most(3), Goal::Fewest(2), Goal::AtLeast(ring.size() / 10)];
+            (goals[round / 8 % 3], ring, (40, 3))
+        }
+        // The first of these has many districts, and the second so few sites that it needs none.
+        1 => ([Goal::Most(500), Goal::Fewest(2)][round / 8 % 2], Ring::CHUNKS, (120, 500)),
+        0 | 4 => (Goal::AtLeast(random.u32(0..20)), Ring::CHUNKS, (40, 40)),
+        2 | 6 => (Goal::AtMost(random.u32(10..30)), Ring::CHUNKS, (9, 1100)),
+        5 => (Goal::Most(7), Ring::CHUNKS, (4100, 6)),
+        _ => (Goal::Fewest(99), Ring::CHUNKS, (90, 70)),
+    };
+    let job = Job::cluster(scene.seed, goal, ring, scene.area(width, height))?;
+    Ok(job.with_rule(scene.rule.rule()))
+}
+
+pub(super) fn known() -> Result<Vec<Known>> {
+    let case = |seed, goal, reach: i32, hits, (position, is_hit)| {
+        let area =
+            Area::between(ChunkPos::new(-reach, -reach), ChunkPos::new(reach - 1, reach - 1))?;
+        let case = Known::new(Job::cluster(seed, goal, Ring::CHUNKS, area), Some(hits));
+        case.map(|case| case.with(position, seed, is_hit))
+    };
+    let (seed, best) = (-2_152_535_657_050_944_081, (949, -923));
+    Ok(vec![
+        case(12345, Goal::AtLeast(45), 20_000, 77, ((-15_745, 7606), true))?.slow(),
+        case(seed, Goal::AtLeast(39), 1000, 34, (best, true))?,
+        case(seed, Goal::Most(1), 1000, 1, (best, true))?,
+        case(seed, Goal::AtMost(3), 1000, 11, (best, false))?,
+    ])
+}

@@ -1,0 +1,201 @@
+//! Which centres are sites, for either back end.
+//!
+//! Where good centres are rare, the back end lists them, and each is compared with its neighbours,
+//! best first, until there are enough sites. Where they are common, that would cost a look around
+//! for nearly every centre. Then all the sites of a *district* are found at once and remembered,
+//! since later stages come back for the worse ones.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::totals::{HEIGHT, Runs, Threshold, Totals, WIDTH};
+use crate::algo::{Candidate, Harvest};
+use crate::cpu::columns::Source;
+use crate::cpu::ones;
+use crate::error::Result;
+use crate::questions::cluster::{Cluster, SITE_REACH, Sweep};
+use crate::slime::Rect;
+
+/// The share of centres from which districts cost less than a look around each.
+const COMMON: f64 = 0.004;
+/// With the centres in reach of it, a district is as wide as the totals.
+const DISTRICT: (u32, u32) = (WIDTH as u32 - 2 * SITE_REACH as u32, 464);
+const _: () = assert!(DISTRICT.1 as usize + 2 * SITE_REACH as usize <= HEIGHT);
+/// Districts that are remembered, at about 1 KiB each: enough for one circuit of the world.
+const MEMORY: usize = 1 << 17;
+
+pub(crate) struct Judge {
+    plan: Arc<Cluster>,
+    level: Level,
+    pub(super) mask: Runs,
+    pub(super) source: Source,
+    /// Each district's sites, by its number.
+    known: Mutex<HashMap<u64, Arc<[Candidate]>>>,
+}
+
+impl Judge {
+    pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
+        Self {
+            mask: Runs::new(&plan.scorer, 1),
+            source: Source::new(plan.map),
+            plan,
+            level,
+            known: Mutex::default(),
+        }
+    }
+
+    /// Puts the hits of `sweeps` into `harvest`. `sweep` gives every centre that some sweeps want.
+    pub fn run(
+        &self,
+        sweeps: &[Sweep],
+        harvest: &Harvest,
+        sweep: impl FnOnce(&[Sweep], &Harvest) -> Result<()>,
+    ) -> Result<()> {
+        let Some(first) = sweeps.first().filter(|_| self.plan.layout.sites.is_some()) else {
+            return sweep(sweeps, harvest);
+        };
+        let worst = first.worst(harvest);
+        if self.plan.layout.shares[worst as usize] >= COMMON {
+            self.by_districts(sweeps, harvest);
+            return Ok(());
+        }
+        let narrow =
+            |sweep: &Sweep| Sweep { shortfalls: *sweep.shortfalls.start()..=worst, ..*sweep };
+        let shortlist = harvest.shortlist();
+        sweep(&sweeps.iter().map(narrow).collect::<Vec<_>>(), &shortlist)?;
+        self.best_first(shortlist.finish().0.candidates, harvest);
+        Ok(())
+    }
+
+    fn best_first(&self, mut centers: Vec<Candidate>, harvest: &Harvest) {
+        centers.par_sort_unstable();
+        let is_open = |candidate: &&Candidate| {
+            !harvest.is_abandoned() && harvest.ceiling().is_none_or(|ceiling| **candidate < ceiling)
+        };
+        centers.iter().take_while(is_open).par_bridge().for_each_init(
+            Totals::new,
+            |totals, &candidate| {
+                let is_site = dispatch!(self.level, simd => {
+                    self.cover(simd, totals, Rect::around(candidate.chunk(), 0));
+                    self.is_site(simd, totals, candidate)
+                });
+                if is_site {
+                    harvest.basket().push(candidate);
+                }
+            },
+        );
+    }
+
+    fn by_districts(&self, sweeps: &[Sweep], harvest: &Harvest) {
+        let area = self.plan.area.rect();
+        for sweep in sweeps {
+            let numbers: Vec<_> = area.tiles_under(DISTRICT.0, DISTRICT.1, sweep.rect).collect();
+            let numbers = numbers.into_par_iter().take_any_while(|_| !harvest.is_abandoned());
+            numbers.for_each_init(Totals::new, |totals, number| {
+                let known = self.known.lock().unwrap().get(&number).cloned();
+                let sites = known.unwrap_or_else(|| {
+                    let district = area.tile(DISTRICT.0, DISTRICT.1, number);
+                    let sites =
+                        dispatch!(self.level, simd => self.sites_of(simd, totals, district));
+                    self.remember(number, sites.into())
+                });
+                let mut basket = harvest.basket();
+                for site in sites.iter().filter(|site| sweep.rect.contains(site.chunk())) {
+                    if sweep.wants(site) {
+                        basket.push(*site);
+                    }
+                }
+            });
+        }
+    }
+
+    fn remember(&self, district: u64, sites: Arc<[Candidate]>) -> Arc<[Candidate]> {
+        let mut known = self.known.lock().unwrap();
+        if known.len() >= MEMORY {
+            known.clear();
+        }
+        known.entry(district).or_insert(sites).clone()
+    }
+
+    /// The centres that can keep one of `rect` from being a site.
+    fn rivals(&self, rect: Rect) -> Rect {
+        rect.grown(SITE_REACH).clip(self.plan.area.rect())
+    }
+
+    #[inline(always)]
+    fn cover<S: Simd>(&self, simd: S, totals: &mut Totals, rect: Rect) {
+        let rivals = self.rivals(rect);
+        let size = [rivals.width() as usize, rivals.height() as usize];
+        totals.start(simd, &self.source, rivals.min, size);
+    }
+
+    /// All centres of a square this small are in reach of each other, so only its best can be a site.
+    #[inline(always)]
+    fn sites_of<S: Simd>(&self, simd: S, totals: &mut Totals, district: Rect) -> Vec<Candidate> {
+        const SIDE: u32 = SITE_REACH as u32;
+        self.cover(simd, totals, district);
+        let mut sites = Vec::new();
+        for index in 0..district.tile_count(SIDE, SIDE) {
+            let square = district.tile(SIDE, SIDE, index);
+            if let Some(best) = self.better::<S, false>(simd, totals, square, None)
+                && self.is_site(simd, totals, best)
+            {
+                sites.push(best);
+            }
+        }
+        sites
+    }
+
+    #[inline(always)]
+    fn is_site<S: Simd>(&self, simd: S, totals: &Totals, candidate: Candidate) -> bool {
+        let rivals = self.rivals(Rect::around(candidate.chunk(), 0));
+        self.better::<S, true>(simd, totals, rivals, Some(candidate)) == Some(candidate)
+    }
+
+    /// The best of `best` and the centres of `rect`, which is up to 64 tall; with `ANY`, the first
+    /// that is better.
+    #[inline(always)]
+    fn better<S: Simd, const ANY: bool>(
+        &self,
+        simd: S,
+        totals: &Totals,
+        rect: Rect,
+        mut best: Option<Candidate>,
+    ) -> Option<Candidate> {
+        let (plan, scorer) = (&*self.plan, &self.plan.scorer);
+        let worst = |best: Option<Candidate>| {
+            best.map_or(plan.layout.shares.len() as u32 - 1, |best| best.group as u32)
+        };
+        for x in rect.min.x..=rect.max.x {
+            let top = rect.min.offset(x - rect.min.x, 0);
+            let counts = totals.counts(simd, &self.mask, top);
+            let threshold = Threshold::new(scorer, worst(best));
+            for lane in ones(threshold.passing(counts, rect.height() as usize)) {
+                let (center, masked) = (top.offset(0, lane as i32), counts[lane as usize].into());
+                let bound =
+                    Candidate::new(&plan.area, scorer.masked_shortfall(masked).into(), center, 0);
+                if best.is_some_and(|best| best < bound || best.chunk() == center) {
+                    continue;
+                }
+                let candidate = plan.score(
+                    center,
+                    masked,
+                    worst(best),
+                    #[inline(always)]
+                    || totals.columns(simd, center),
+                );
+                if candidate.is_some() && (best.is_none() || candidate < best) {
+                    best = candidate;
+                    if ANY {
+                        return best;
+                    }
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,113 @@
+//! Launches `cuda/cluster.cu`.
+
+use std::array;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::cpu::Judge;
+use crate::algo::{Engine, Harvest};
+use crate::error::Result;
+use crate::gpu::memory::Buffer;
+use crate::gpu::queue::{Queue, Report, in_parts};
+use crate::gpu::{Gpu, Kernel, MAX_GRID_Y, launch, mirror};
+use crate::job::OnGpu;
+use crate::questions::cluster::{Cluster, SIDE, Sweep};
+use crate::slime::Rect;
+
+const THREADS: u32 = 256;
+const PIECE_SIZE: (u32, u32) = (4 * (THREADS - 4), 512);
+const WINDOW: usize = 5 * 3;
+
+mirror! {
+    struct ClusterArgs {
+        key: u64,
+        seed: i64,
+        masks: u64,
+        bounds: [[u32; WINDOW]; 2],
+        least: u32,
+        span: u32,
+    }
+}
+
+struct GpuCluster {
+    plan: Arc<Cluster>,
+    gpu: Gpu,
+    kernel: Kernel,
+    masks: Buffer<[u32; 32]>,
+    bounds: [[u32; WINDOW]; 2],
+    rects: Buffer<Rect>,
+    reports: Queue<Report>,
+    judge: Judge,
+}
+
+impl GpuCluster {
+    pub fn new(plan: Arc<Cluster>, gpu: Gpu) -> Result<Self> {
+        let scorer = &plan.scorer;
+        let mask = |word: usize, center: usize| -> u32 {
+            let is_masked = |bit: &usize| {
+                let column = (word % 5 * 4 + bit % 4).wrapping_sub(center % 4);
+                let row = (word / 5 * 8 + bit / 4).wrapping_sub(center / 4);
+                column.max(row) < SIDE && scorer.mask[column] >> row & 1 == 1
+            };
+            (0..32).filter(is_masked).map(|bit| 1 << bit).sum()
+        };
+        let masks: [[u32; 32]; WINDOW] =
+            array::from_fn(|word| array::from_fn(|center| mask(word, center)));
+        let bound = |masks: &[u32]| scorer.bound(masks.iter().copied());
+        let [kernel] = gpu.load("cluster", ["sweep"])?;
+        Ok(Self {
+            kernel,
+            masks: gpu.upload(&masks)?,
+            bounds: [0, 16].map(|first| masks.map(|masks| bound(&masks[first..first + 16]))),
+            rects: gpu.allocate(0)?,
+            reports: Queue::new(&gpu)?,
+            judge: Judge::new(Arc::clone(&plan), Level::new()),
+            plan,
+            gpu,
+        })
+    }
+}
+
+impl OnGpu for Cluster {
+    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Sweep>>> {
+        Ok(Box::new(GpuCluster::new(self, gpu)?))
+    }
+}
+
+impl Engine<Sweep> for GpuCluster {
+    fn run(&mut self, sweeps: &[Sweep], harvest: &Harvest) -> Result<()> {
+        let (plan, gpu) = (&*self.plan, &self.gpu);
+        self.judge.run(sweeps, harvest, |sweeps, harvest| {
+            in_parts(sweeps.len(), MAX_GRID_Y as usize, harvest, |part| {
+                let sweep = &sweeps[part.start];
+                let worst = sweep.worst(harvest);
+                let (least, most) = plan.scorer.threshold(worst).into_inner();
+                let job = ClusterArgs {
+                    key: plan.map.rule.java()?.key(),
+                    seed: plan.map.seed,
+                    masks: self.masks.address,
+                    bounds: self.bounds,
+                    least,
+                    span: most - least,
+                };
+                let rects: Vec<_> = sweeps[part.clone()].iter().map(|sweep| sweep.rect).collect();
+                let pieces = rects.iter().map(|rect| rect.tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
+                let grid = (pieces.max().unwrap_or(1), rects.len());
+                self.rects.replace(gpu, &rects)?;
+                let reports = self.reports.emptied(gpu)?;
+                // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
+                unsafe {
+                    launch!(gpu, self.kernel, grid, THREADS; job, self.rects.address, reports)
+                }?;
+                self.reports.deliver(gpu, &part, harvest, |Report { position, detail }, basket| {
+                    let candidate =
+                        plan.score(position, detail as u32, worst, || plan.columns(position));
+                    if let Some(candidate) = candidate.filter(|candidate| sweep.wants(candidate)) {
+                        basket.push(candidate);
+                    }
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! How `cluster` divides its work: layout 1, which is frozen.
+//!
+//! A stage sweeps the area for a run of shortfalls, sized by how rare they should be; a common shortfall
+//! takes several stages, each a run of positions. The cursor is the first shortfall and the first
+//! position's rank. A unit is a [`Sweep`].
+
+use std::ops::RangeInclusive;
+
+use super::{Cluster, Goal};
+use crate::algo::layout::{STAGE_HITS, stage_end};
+use crate::algo::odds::accumulate;
+use crate::algo::{Candidate, Cursor, Grid, Harvest, Hit, Plan, Shard, Stage};
+use crate::job::Job;
+use crate::slime::{Rect, Ring};
+
+/// A whole number of the GPU's pieces, and about 10 ms of a CPU's work. A smaller one would spend
+/// more on its margins, and a larger one would unbalance shards.
+const SWEEP_SIZE: (u32, u32) = (4032, 4096);
+
+/// A rectangle of centres, and the shortfalls wanted from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Sweep {
+    pub rect: Rect,
+    pub shortfalls: RangeInclusive<u32>,
+}
+
+impl Sweep {
+    /// The worst shortfall that is still wanted. The sweeps of a stage all have the same.
+    pub fn worst(&self, harvest: &Harvest) -> u32 {
+        harvest.ceiling().map_or(*self.shortfalls.end(), |ceiling| ceiling.group as u32)
+    }
+
+    pub fn wants(&self, candidate: &Candidate) -> bool {
+        self.shortfalls.contains(&(candidate.group as u32))
+    }
+}
+
+pub(crate) struct Layout {
+    /// How many sites are wanted; `None` if every centre up to the last shortfall is.
+    pub sites: Option<u32>,
+    /// The share of centres at each wanted shortfall or a better one.
+    pub shares: Vec<f64>,
+    shard_positions: f64,
+    at_once: bool,
+}
+
+impl Layout {
+    pub(super) fn new(job: &Job, goal: Goal, ring: Ring, counting: bool) -> Self {
+        Self {
+            sites: goal.sites(),
+            shares: shares(goal, ring),
+            shard_positions: job.area.positions() as f64 / f64::from(job.shard.count),
+            at_once: counting && job.shard == Shard::WHOLE,
+        }
+    }
+}
+
+/// Roughly the share of centres at each wanted shortfall or a better one, if chunks were independent.
+pub(super) fn shares(goal: Goal, ring: Ring) -> Vec<f64> {
+    // The best of a chunk's spots reaches a rare shortfall about this much more often than one.
+    let mut chances = vec![if ring == Ring::CHUNKS { 1.0 } else { 4.0 }];
+    // Column by column, since the order decides the rounding.
+    let chunks = Rect::around(Default::default(), Ring::REACH).chunks();
+    for add in chunks.map(|at| ring.share(at.z, at.x, 0, 0) as usize).filter(|&add| add > 0) {
+        let mut next: Vec<_> = chances.iter().map(|chance| 0.9 * chance).collect();
+        next.resize(chances.len() + add, 0.0);
+        next[add..].iter_mut().zip(chances).for_each(|(next, before)| *next += 0.1 * before);
+        chances = next;
+    }
+    if !goal.is_fewest() {
+        chances.reverse();
+    }
+    match goal {
+        Goal::AtLeast(count) => chances.truncate(chances.len() - count as usize),
+        Goal::AtMost(count) => chances.truncate(count as usize + 1),
+        Goal::Most(_) | Goal::Fewest(_) => {}
+    }
+    accumulate(&mut chances);
+    chances.into_iter().map(|share| share.min(1.0)).collect()
+}
+
+struct Sweeps(Sweep);
+
+impl Grid for Sweeps {
+    type Unit = Sweep;
+
+    fn unit_count(&self) -> u64 {
+        self.0.rect.tile_count(SWEEP_SIZE.0, SWEEP_SIZE.1)
+    }
+
+    fn unit(&self, index: u64) -> Sweep {
+        Sweep { rect: self.0.rect.tile(SWEEP_SIZE.0, SWEEP_SIZE.1, index), ..self.0.clone() }
+    }
+}
+
+impl Plan for Cluster {
+    type Unit = Sweep;
+
+    fn stage(&self, [shortfall, rank]: Cursor) -> Option<Stage<'_, Sweep>> {
+        let (layout, first) = (&self.layout, shortfall as usize);
+        let shares = layout.shares.get(first..).filter(|shares| !shares.is_empty())?;
+        let before = first.checked_sub(1).map_or(0.0, |better| layout.shares[better]);
+        let hits = |share: f64| (share - before) * layout.shard_positions;
+        // Good centres come in clumps, and a sweep that finds too few sites must be repeated.
+        let wanted = layout.sites.map_or(f64::INFINITY, |sites| {
+            30.0 * (f64::from(sites) + 3.0).max(before * layout.shard_positions)
+        });
+        let enough = shares.partition_point(|&share| hits(share) < wanted);
+        let fitting = shares.partition_point(|&share| layout.at_once || hits(share) <= STAGE_HITS);
+        let last = first + enough.min(fitting.max(1) - 1);
+
+        let (positions, density) = (self.area.positions(), shares[0] - before);
+        let end = if last > first || layout.at_once {
+            positions
+        } else {
+            stage_end(&self.area, rank, ((wanted / density) as u64).max(rank * 3), density)
+        };
+        let next = if end == positions { [last as u64 + 1, 0] } else { [shortfall, end] };
+        let sweeps = |rect| Sweeps(Sweep { rect, shortfalls: first as u32..=last as u32 });
+        let grids = self.area.rects(rank..end).into_iter().map(sweeps).collect();
+        Some(Stage::of(grids, next, rank as f64..end as f64))
+    }
+
+    fn confirm(&self, candidate: &Candidate) -> Option<Hit> {
+        self.recount(candidate)
+    }
+
+    fn cpu_seconds(&self) -> f64 {
+        self.area.positions() as f64 * 0.6e-9
+    }
+}

@@ -1,0 +1,154 @@
+//! Where to stand for the most slime, or the least. `docs/cluster.md` has the reasoning.
+//!
+//! A centre's *shortfall* is how far its count is from the best possible, so results come in the
+//! order of their shortfalls. A back end counts the slime chunks under the [`Scorer::mask`] of each
+//! centre, and scores those that are past a threshold. Telling which are sites is left to the CPU.
+
+mod cases;
+mod cpu;
+#[cfg(desktop)]
+mod gpu;
+mod layout;
+mod plan;
+mod score;
+
+use layout::Sweep;
+use plan::{Cluster, SITE_REACH};
+use score::{Columns, SIDE, Scorer};
+
+use crate::algo::{Candidate, Hit};
+use crate::error::{Result, refuse};
+use crate::files::{Field, Heading, Record, Terms};
+use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::slime::{Area, ChunkPos, Ring};
+
+/// The most sites that are ranked. Telling a site from its neighbours is slow work.
+const MAX_SITES: u32 = 10_000;
+
+pub(super) const KIND: Kind = Kind {
+    command: "cluster",
+    layout: 1,
+    heading,
+    rank: |record, area, row| {
+        let &[x, z, count] = row.first_chunk()?;
+        let group = if record.terms.is_set("fewest") { count } else { !count };
+        Some(Candidate::new(area, group as u64, ChunkPos::new(x as i32, z as i32), 0))
+    },
+    planted: cases::planted,
+    known: cases::known,
+    beyond: None,
+    needs_cufft: false,
+};
+
+fn heading(Record { terms, top, .. }: &Record) -> Heading {
+    let (best, bound) = if terms.is_set("fewest") { ("fewest", "most") } else { ("most", "least") };
+    Heading {
+        subject: vec![
+            terms.line("Seed: ", "seed"),
+            top.map(|sites| format!("Goal: the {sites} sites with the {best} slime")),
+            terms.line(&format!("Goal: every centre with a count of at {bound} "), "threshold"),
+            terms.line("Counts: blocks at y offset ", "y_offset"),
+        ],
+        caveat: Some(
+            "Biomes are not checked: mushroom fields and the deep dark spawn no slimes".into(),
+        ),
+        fields: vec![
+            Field::CHUNK_X,
+            Field::CHUNK_Z,
+            Field::score("count"),
+            Field::BLOCK_X,
+            Field::BLOCK_Z,
+            Field::DISTANCE,
+        ],
+    }
+}
+
+/// Which centres a `cluster` job reports.
+///
+/// A *site* is a centre with no better one in the area within 16 chunks along both axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// This many sites with the highest counts.
+    Most(u32),
+    /// This many sites with the lowest counts.
+    Fewest(u32),
+    /// Every centre with at least this count, highest first.
+    AtLeast(u32),
+    /// Every centre with at most this count, lowest first.
+    AtMost(u32),
+}
+
+impl Goal {
+    fn is_fewest(self) -> bool {
+        matches!(self, Self::Fewest(_) | Self::AtMost(_))
+    }
+
+    fn sites(self) -> Option<u32> {
+        if let Self::Most(sites) | Self::Fewest(sites) = self { Some(sites) } else { None }
+    }
+
+    fn threshold(self) -> Option<u32> {
+        if let Self::AtLeast(count) | Self::AtMost(count) = self { Some(count) } else { None }
+    }
+}
+
+#[derive(Debug)]
+struct BestCentres {
+    seed: i64,
+    goal: Goal,
+    ring: Ring,
+}
+
+impl Job {
+    /// The centres in `area` whose `ring` holds the most slime, or the least.
+    pub fn cluster(seed: i64, goal: Goal, ring: Ring, area: Area) -> Result<Self> {
+        match goal {
+            Goal::Most(sites) | Goal::Fewest(sites) if !(1..=MAX_SITES).contains(&sites) => {
+                refuse!("from 1 to {MAX_SITES} sites can be ranked, not {sites}")
+            }
+            Goal::AtLeast(count) if count > ring.size() => {
+                refuse!("no count can reach {count}: {ring} has only {}", ring.size())
+            }
+            _ => Ok(Self::new(BestCentres { seed, goal, ring }, area)),
+        }
+    }
+}
+
+impl Question for BestCentres {
+    fn command(&self) -> &'static str {
+        "cluster"
+    }
+
+    fn terms(&self) -> Terms {
+        Terms::default()
+            .with_number("seed", Some(self.seed))
+            .with_number("y_offset", self.ring.y_offset)
+            .with_flag("fewest", self.goal.is_fewest())
+            .with_number("threshold", self.goal.threshold())
+    }
+
+    fn estimate(&self, positions: f64) -> Estimate {
+        let hits_per_position = match self.goal.sites() {
+            Some(sites) => (f64::from(sites) / positions).min(1.0),
+            None => layout::shares(self.goal, self.ring).pop().unwrap_or(0.0),
+        };
+        Estimate { hits_per_position, positions }
+    }
+
+    fn task(&self, job: &Job, counting: bool) -> Result<Box<dyn Task>> {
+        task(job, Cluster::new(job, self.seed, self.goal, self.ring, counting))
+    }
+
+    fn naive(&self, job: &Job) -> Result<Vec<Hit>> {
+        Ok(cases::clusters(job.rule, self.goal, self.ring, job.every_position(self.seed)))
+    }
+
+    fn ring(&self) -> Option<Ring> {
+        Some(self.ring)
+    }
+
+    fn top(&self) -> Option<u64> {
+        self.goal.sites().map(u64::from)
+    }
+}

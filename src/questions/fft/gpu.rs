@@ -1,0 +1,185 @@
+//! Launches `cuda/fft.cu` and cuFFT.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use realfft::num_complex::Complex32;
+
+use crate::algo::{Engine, Harvest};
+use crate::error::Result;
+use crate::gpu::cufft::{self, Batch, FORWARD, INVERSE};
+use crate::gpu::memory::Buffer;
+use crate::gpu::queue::{Queue, Report, in_parts};
+use crate::gpu::{Gpu, Kernel, OrGpuError, launch, mirror};
+use crate::job::OnGpu;
+use crate::questions::fft::{Fft, Patch, Transform};
+use crate::slime::{ChunkPos, Rect};
+
+const THREADS: u32 = 256;
+/// cuFFT does a transform up to this long in one pass over memory.
+const FAST_LEN: u32 = 1 << 12;
+/// Points in a slice, at 8 bytes each. More would only make launches longer.
+const MAX_POINTS: usize = 1 << 25;
+
+mirror! {
+    struct PatchArgs {
+        rect: Rect,
+        first_window: u64,
+        first_seed: u32,
+    }
+
+    struct Step {
+        columns: u32,
+        rows: u32,
+    }
+
+    #[repr(align(16))]
+    struct WindowArgs {
+        seed: i64,
+        corner: ChunkPos,
+        columns: u32,
+        rows: u32,
+        seed_index: u64,
+    }
+
+    struct Slice {
+        key: u64,
+        points: u64,
+        windows: u64,
+        transforms: u32,
+        length_bits: u32,
+        height_bits: u32,
+        digits: u32,
+        base: f32,
+        top_weight: f32,
+        middle: f32,
+        bias: f32,
+        threshold: f32,
+    }
+}
+
+struct GpuFft {
+    plan: Arc<Fft>,
+    gpu: Gpu,
+    transform: Transform,
+    kernels: [Kernel; 4],
+    /// The most transforms in a slice: a power of two.
+    most: u32,
+    /// The plan for that many, which serves any slice.
+    largest: Batch,
+    /// Quicker plans for short slices, by their numbers of transforms, where they could be made.
+    smaller: BTreeMap<u32, Option<Batch>>,
+    factors: Buffer<Complex32>,
+    points: Buffer<Complex32>,
+    windows: Buffer<WindowArgs>,
+    patches: Buffer<PatchArgs>,
+    seeds: Buffer<i64>,
+    reports: Queue<Report>,
+}
+
+impl GpuFft {
+    pub fn new(plan: Arc<Fft>, gpu: Gpu) -> Result<Self> {
+        cufft::check_cufft()?;
+        let transform = plan.transform(2, FAST_LEN);
+        let (len, mut factors) = (transform.len() as usize, transform.spectrum(&plan.pattern));
+        let mirrored: Vec<_> = factors[1..len / 2].iter().rev().map(Complex32::conj).collect();
+        factors.extend(mirrored);
+        // cuFFT may want as much again, and the rest is left for the queue and other programs.
+        let room = MAX_POINTS.min(gpu.free_memory()? / 8 / 4);
+        let most = 1 << (room / len.max(64)).max(1).ilog2();
+        Ok(Self {
+            transform,
+            kernels: gpu.load("fft", ["place", "fill", "multiply", "read"])?,
+            most: most as u32,
+            smaller: BTreeMap::new(),
+            factors: gpu.upload(&factors)?,
+            points: gpu.allocate(most * len)?,
+            windows: gpu.allocate(most * 2 * transform.digits as usize)?,
+            patches: gpu.allocate(0)?,
+            seeds: gpu.allocate(0)?,
+            reports: Queue::new(&gpu)?,
+            // Made now, so that a card that cannot do the job fails while the CPU can still take it.
+            largest: Batch::new(transform.len(), most as u32)?,
+            plan,
+            gpu,
+        })
+    }
+
+    /// Correlates these of the uploaded patches' windows, and queues their low counts.
+    fn correlate(&mut self, windows: &Range<usize>, patch_count: u32) -> Result<()> {
+        let (gpu, transform) = (&self.gpu, &self.transform);
+        let transforms = (windows.len() as u32).div_ceil(2 * transform.digits);
+        // A plan is slow to make, so there are few sizes. What lies past the slice is not read.
+        let size = (self.most >> ((self.most / transforms).ilog2() / 3 * 3)).max(1);
+        let plan = || (size < self.most).then(|| Batch::new(transform.len(), size).ok()).flatten();
+        let batch = self.smaller.entry(size).or_insert_with(plan).as_ref().unwrap_or(&self.largest);
+        let slice = Slice {
+            key: self.plan.rule.key(),
+            points: self.points.address,
+            windows: self.windows.address,
+            transforms,
+            length_bits: transform.len().ilog2(),
+            height_bits: transform.height.ilog2(),
+            digits: transform.digits,
+            base: transform.base,
+            top_weight: transform.weight(transform.digits - 1),
+            middle: transform.middle(),
+            bias: transform.bias,
+            threshold: transform.threshold,
+        };
+        let grid = |threads: u32| (threads.div_ceil(THREADS), 1);
+        let (points, step) = (
+            transforms * transform.len(),
+            Step { columns: transform.step.0, rows: transform.step.1 },
+        );
+        let ([place, fill, multiply, read], reports) = (&self.kernels, self.reports.emptied(gpu)?);
+        // SAFETY: `points` and `windows` have room for `most` transforms, and neither the slice nor
+        // the batch has more. Every window below `windows.end` belongs to an uploaded patch.
+        unsafe {
+            launch!(gpu, place, grid(transforms * 2 * transform.digits), THREADS;
+                slice, self.patches.address, patch_count, self.seeds.address, step, windows.start as u64, windows.end as u64)?;
+            launch!(gpu, fill, grid(points / 4), THREADS; slice)?;
+            batch.run(slice.points, FORWARD)?;
+            launch!(gpu, multiply, grid(points / 2), THREADS; slice, self.factors.address)?;
+            batch.run(slice.points, INVERSE)?;
+            launch!(gpu, read, grid(points / 4), THREADS; slice, reports)?;
+        }
+        Ok(())
+    }
+}
+
+impl OnGpu for Fft {
+    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Patch>>> {
+        Ok(Box::new(GpuFft::new(self, gpu)?))
+    }
+}
+
+impl Engine<Patch> for GpuFft {
+    fn run(&mut self, patches: &[Patch], harvest: &Harvest) -> Result<()> {
+        let plan = Arc::clone(&self.plan);
+        self.gpu.stream.context().bind_to_thread().or_gpu_error()?;
+        let first_seed = patches.iter().map(|patch| patch.seeds.start).min().unwrap_or(0);
+        let end_seed = patches.iter().map(|patch| patch.seeds.end).max().unwrap_or(0);
+        let seeds: Vec<_> = (first_seed..end_seed).map(|index| plan.seed(index)).collect();
+        let (mut placed, mut windows) = (Vec::new(), 0);
+        for patch in patches {
+            let first_seed = (patch.seeds.start - first_seed) as u32;
+            placed.push(PatchArgs { rect: patch.rect, first_window: windows, first_seed });
+            windows += self.transform.window_count(patch);
+        }
+        self.seeds.replace(&self.gpu, &seeds)?;
+        self.patches.replace(&self.gpu, &placed)?;
+        in_parts(
+            windows as usize,
+            (self.most * 2 * self.transform.digits) as usize,
+            harvest,
+            |part| {
+                self.correlate(&part, placed.len() as u32)?;
+                self.reports.deliver(&self.gpu, &part, harvest, |report, basket| {
+                    plan.offer(first_seed + report.detail, report.position, basket);
+                })
+            },
+        )
+    }
+}

@@ -1,0 +1,147 @@
+//! The naive search, and the cases that the fast one is checked on.
+
+use rayon::prelude::*;
+
+use super::Hensel;
+use super::sieve::{Axis, WORDS};
+use super::{ALL_SEEDS, Scope, Strip, X_PERIOD, Z_PERIOD};
+use crate::algo::{Candidate, Harvest, Pile};
+use crate::error::Result;
+#[cfg(desktop)]
+use crate::job::OnGpu;
+use crate::job::{Hardware, Job, Known, OnCpu, SECOND_DRAWS, Scene, Trial, ensure};
+use crate::pattern::Pattern;
+use crate::slime::java::{FIRST_REJECTED, STATE_MASK, term};
+use crate::slime::{Area, ChunkPos, Java, WORLD_RADIUS};
+
+/// Solves for the seed from its low bits up: 18 by parity, 17 by a loose test, and 13 by trial.
+pub(super) fn all_seeds(rule: Java, pattern: &Pattern, position: ChunkPos) -> Vec<i64> {
+    let terms: Vec<_> = pattern.cells().iter().map(|cell| term(cell.at(position))).collect();
+    let slime = &terms[..pattern.slime_cells().len()];
+    let draw = |seed: u64, term: u64| rule.first_draw(seed.wrapping_add(term));
+    let roots: Vec<_> =
+        (0..1 << 18).filter(|&low| slime.iter().all(|&term| draw(low, term) % 2 == 0)).collect();
+    // Bits 35 and up add the same to every cell's draw, modulo 2^31. So draws can all divide by 5
+    // only if their fifths, which wrap too, are within a fifth of the circle of each other.
+    let turn = |seed, term| draw(seed, term).wrapping_mul(0x9999_999A);
+    let is_close = |&seed: &u64| {
+        let anchor = turn(seed, slime[0]);
+        slime.iter().all(|&term| {
+            (turn(seed, term).wrapping_sub(anchor) as i32).unsigned_abs() <= u32::MAX / 5 + 1
+        })
+    };
+    let lifts = roots
+        .par_iter()
+        .flat_map_iter(|low| (0..1 << 17).map(move |middle| middle << 18 | low).filter(is_close));
+    let by_first_draws = lifts.flat_map_iter(|lift| (0..1 << 13).map(move |top| top << 35 | lift));
+    let thrown = (u64::from(FIRST_REJECTED) << 17..1 << 48)
+        .into_par_iter()
+        .map(|state| rule.sum_before(state));
+    let by_second_draws =
+        thrown.flat_map_iter(|sum| terms.iter().map(move |term| sum.wrapping_sub(*term)));
+    let mut seeds: Vec<_> = by_first_draws
+        .chain(by_second_draws)
+        .map(|seed| (seed & STATE_MASK) as i64)
+        .filter(|&seed| pattern.matches(rule.rule(), seed, position))
+        .collect();
+    seeds.sort_unstable();
+    seeds.dedup();
+    seeds
+}
+
+pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
+    let (mut random, kind) = (scene.random.fork(), scene.round as usize % 4);
+    let pattern = scene.pattern(random.u32(20..=64), [12, 11, 13, 10][kind], [0, 9, 2, 25][kind]);
+    let job = Job::hensel(pattern, scene.area(1 + kind as i32 % 2, 2 - kind as i32 % 2))?;
+    Ok(job.with_rule(scene.rule.rule()))
+}
+
+pub(super) fn known() -> Result<Vec<Known>> {
+    let around = |side, position, radius, hits| {
+        Known::new(
+            Job::hensel(Pattern::solid(side, side)?, Known::area(position, radius)),
+            Some(hits),
+        )
+    };
+    let with_seed = |side, position, hits, seed| {
+        around(side, position, 0, hits).map(|case| case.with(position, seed, true))
+    };
+    let ring = Job::hensel("###\n#.#\n###".parse()?, Known::area((10, -20), 0));
+    let mut cases = vec![
+        with_seed(4, (325, -533), 46, 15_726_108_879)?,
+        with_seed(4, (64, 333), 284, 2_221_790_994_308)?,
+        with_seed(5, (51_069, 419_124), 24, 10_358_701_894_766)?,
+        around(4, (-5762, 3729), 0, 176_328)?,
+        around(3, (0, 0), 0, 0)?,
+        Known::new(ring, Some(473_953))?,
+    ];
+    for (radius, hits) in [(100, 888), (223, 19_901), (1000, 605_497)] {
+        cases.push(around(4, (0, 0), radius, hits)?.slow());
+    }
+    for (position, seed, is_hit, hits) in SECOND_DRAWS {
+        let case = around(3, position, 0, hits)?.with(position, seed, is_hit);
+        cases.push(Known { is_slow: hits > 200_000, ..case });
+    }
+    Ok(cases)
+}
+
+/// Compares a short strip and its copies across the world with what they hold one by one.
+pub(super) fn copies(mut scene: Scene) -> Result<Trial> {
+    let round = scene.round;
+    // Copies share masks only where cells line up, as they do in a solid square.
+    let (pattern, position) = if round.is_multiple_of(4) {
+        (Pattern::solid(4, 4)?, ChunkPos::new(325, -533))
+    } else {
+        (scene.pattern(40, 15, 3), scene.position)
+    };
+    let job = Job::hensel(pattern, Area::whole_world())?.with_rule(scene.rule.rule());
+    // The first round has all the copies that there can be, and the others fewer.
+    let (len, periods) = if round == 0 { (1, i32::MAX) } else { (3, 11) };
+    let back = |at: i32, period: i32| ((at + WORLD_RADIUS) / period).min(periods) * period;
+    let start = position.offset(-back(position.x, X_PERIOD), -back(position.z, Z_PERIOD));
+    let limit = if round == 0 { job.area.max() } else { position.offset(2, 2) };
+    let axis = if round.is_multiple_of(2) { Axis::X } else { Axis::Z };
+    let strip = |start, len, limit| Strip {
+        axis,
+        start,
+        len,
+        words: 0..WORDS,
+        scope: Scope { limit, seeds: ALL_SEEDS },
+    };
+    let copies = |at: ChunkPos| {
+        let row =
+            move |z| (at.x..=limit.x).step_by(X_PERIOD as usize).map(move |x| ChunkPos::new(x, z));
+        (at.z..=limit.z).step_by(Z_PERIOD as usize).flat_map(row)
+    };
+    let (alone, strip) = (|at| strip(at, 1, at), strip(start, len, limit));
+    let strips: Vec<_> =
+        (0..len).flat_map(|step| copies(strip.position(step))).map(alone).collect();
+    let expected = run(&job, &strips, &Hardware::Cpu(fearless_simd::Level::new()), true)?.0;
+    Ok(Box::new(move |hardware| {
+        let run = |listing| run(&job, std::slice::from_ref(&strip), hardware, listing);
+        ensure(run(true)?.0 == expected, "copies differ from their positions taken alone", &job)?;
+        ensure(run(false)?.1 == expected.len() as u64, "copies are miscounted", &job)
+    }))
+}
+
+fn run(
+    job: &Job,
+    strips: &[Strip],
+    hardware: &Hardware,
+    listing: bool,
+) -> Result<(Vec<Candidate>, u64)> {
+    let plan = std::sync::Arc::new(Hensel::new(
+        job,
+        job.pattern().expect("hensel has a pattern"),
+        !listing,
+    )?);
+    let harvest = Harvest::new(Pile::default(), listing.then_some(1 << 24));
+    match hardware {
+        Hardware::Cpu(level) => plan.on_cpu(*level).run(strips, &harvest),
+        #[cfg(desktop)]
+        Hardware::Gpu(gpu) => plan.on_gpu(gpu.clone())?.run(strips, &harvest),
+    }?;
+    let (Pile { mut candidates, .. }, count) = harvest.finish();
+    candidates.sort_unstable();
+    Ok((candidates, count))
+}

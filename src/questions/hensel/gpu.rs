@@ -1,0 +1,253 @@
+//! Launches `cuda/hensel_sieve.cu` and `cuda/hensel_lift.cu`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::algo::{Engine, Harvest};
+use crate::error::Result;
+use crate::gpu::memory::Buffer;
+use crate::gpu::queue::{Queue, Report, in_parts};
+use crate::gpu::{CellArgs, Gpu, Kernel, launch, mirror};
+use crate::job::OnGpu;
+use crate::questions::hensel::lift::near_table;
+use crate::questions::hensel::sieve::{self, Axis, MAX_LINES};
+use crate::questions::hensel::{Hensel, Solver, Strip};
+use crate::slime::{ChunkPos, Seed48};
+
+/// These four are as the kernels have them.
+const SIEVE_THREADS: u32 = 512;
+const LIFT_THREADS: u32 = 256;
+const SHARED_THREADS: u32 = 512;
+const RESIDUES: usize = 4;
+/// A mask is one 64-bit word, so that the table fits shared memory.
+const UPPER_BITS: u32 = 6;
+/// Words of bitmaps, and roots, that one pass of the sieve aims to stay within. More would take
+/// more of the card's memory, and fewer would leave it idle between passes.
+const PASS_WORDS: usize = 1 << 25;
+const PASS_ROOTS: f64 = (1 << 22) as f64;
+/// Lifts for each multiprocessor in a launch, which keeps it to about a twentieth of a second.
+const LAUNCH_LIFTS: usize = 1 << 17;
+
+mirror! {
+    struct HenselArgs {
+        key: u64,
+        cells: u64,
+        flips: u64,
+        first_seed: u64,
+        seed_count: u64,
+        cell_count: u32,
+        slime_count: u32,
+        row_arm: u32,
+        column_arm: u32,
+    }
+
+    struct StripArgs {
+        start: ChunkPos,
+        limit: ChunkPos,
+        along_z: u32,
+        length: u32,
+        first_word: u32,
+        end_word: u32,
+        anchor_term: u32,
+        line_offsets: [u32; MAX_LINES],
+    }
+
+    #[derive(Default)]
+    struct LineArgs {
+        across: u64,
+        start: u32,
+        shift: u32,
+        inverse: u32,
+        words: u32,
+    }
+
+    #[derive(Default)]
+    struct SieveArgs {
+        passing: u64,
+        lines: [LineArgs; MAX_LINES],
+        line_count: u32,
+        words: u32,
+    }
+
+    struct LiftArgs {
+        roots: u64,
+        near: u64,
+        total: u64,
+        root_count: u32,
+    }
+
+    #[repr(align(16))]
+    struct RootArgs {
+        position: ChunkPos,
+        low: u32,
+        columns: u16,
+        rows: u16,
+    }
+}
+
+struct GpuHensel {
+    plan: Arc<Hensel>,
+    gpu: Gpu,
+    sieve_kernels: [Kernel; 3],
+    lift_kernels: [Kernel; 3],
+    /// By [`Axis`], each with its bitmaps.
+    sieves: [(SieveArgs, Buffer<u32>); 2],
+    cells: Buffer<CellArgs>,
+    flips: Buffer<u8>,
+    near: Buffer<u32>,
+    strips: Buffer<StripArgs>,
+    bitmaps: Buffer<u32>,
+    roots: Queue<RootArgs>,
+    reports: Queue<Report>,
+}
+
+impl GpuHensel {
+    pub fn new(plan: Arc<Hensel>, gpu: Gpu) -> Result<Self> {
+        let solver = &plan.solver;
+        Ok(Self {
+            sieve_kernels: gpu.load("hensel_sieve", ["combine", "sift", "flip"])?,
+            lift_kernels: gpu.load("hensel_lift", ["lift", "lift_shared", "scan"])?,
+            sieves: [upload(&gpu, plan.sieve(Axis::X))?, upload(&gpu, plan.sieve(Axis::Z))?],
+            cells: gpu.upload_cells(&solver.cells)?,
+            flips: gpu.upload(&solver.flips.masks)?,
+            near: gpu.upload(&near_table(solver.rule, UPPER_BITS))?,
+            strips: gpu.allocate(0)?,
+            bitmaps: gpu.allocate(0)?,
+            roots: Queue::new(&gpu)?,
+            reports: Queue::new(&gpu)?,
+            plan,
+            gpu,
+        })
+    }
+
+    /// Searches strips that have the same axis and scope.
+    fn search(&mut self, strips: &[Strip], harvest: &Harvest) -> Result<()> {
+        let (solver, first) = (&self.plan.solver, &strips[0]);
+        let job = HenselArgs {
+            key: solver.rule.key(),
+            cells: self.cells.address,
+            flips: self.flips.address,
+            first_seed: first.scope.seeds.start,
+            seed_count: first.scope.seeds.end - first.scope.seeds.start,
+            cell_count: solver.cells.len() as u32,
+            slime_count: solver.slime_count as u32,
+            row_arm: solver.arms[0] as u32,
+            column_arm: solver.arms[1] as u32,
+        };
+        let sieve = self.sieves[first.axis as usize].0;
+        let share = first.words.len() as f64 / f64::from(sieve::WORDS);
+        let roots = self.plan.layout.roots_per_position * f64::from(first.len) * share;
+        let most = (PASS_WORDS / sieve.words as usize).min((PASS_ROOTS / roots) as usize);
+        in_parts(strips.len(), most, harvest, |part| {
+            self.sift(job, sieve, &strips[part.clone()])?;
+            let is_sifted =
+                self.roots.held_all(&self.gpu, &part)? && self.deliver(&part, harvest)?;
+            if is_sifted {
+                self.lift(job, &strips[part.start], harvest)?;
+            }
+            Ok(is_sifted)
+        })
+    }
+
+    fn sift(&mut self, job: HenselArgs, sieve: SieveArgs, strips: &[Strip]) -> Result<()> {
+        let (gpu, lines) = (&self.gpu, self.plan.sieve(strips[0].axis));
+        let convert = |strip: &Strip| StripArgs {
+            start: strip.start,
+            limit: strip.scope.limit,
+            along_z: (strip.axis == Axis::Z).into(),
+            length: strip.len,
+            first_word: strip.words.start,
+            end_word: strip.words.end,
+            anchor_term: lines.anchor_term(strip),
+            line_offsets: std::array::from_fn(|index| {
+                lines.lines.get(index).map_or(0, |line| lines.line_offset(line, strip))
+            }),
+        };
+        self.strips.replace(gpu, &strips.iter().map(convert).collect::<Vec<_>>())?;
+        self.bitmaps.reserve(gpu, strips.len() * sieve.words as usize)?;
+        let (roots, reports) = (self.roots.emptied(gpu)?, self.reports.emptied(gpu)?);
+        let useful = strips[0].words.len().div_ceil(SIEVE_THREADS as usize / 32);
+        let blocks = RESIDUES * (8 * gpu.processors as usize).div_ceil(strips.len()).min(useful);
+        let ([combine, sift, _], rows) = (&self.sieve_kernels, strips.len());
+        let (strips, bitmaps) = (self.strips.address, self.bitmaps.address);
+        // SAFETY: there is a strip, and room for its bitmaps, for each row of the grids.
+        unsafe {
+            launch!(gpu, combine, (sieve.line_count, rows), SIEVE_THREADS; sieve, strips, bitmaps)?;
+            launch!(gpu, sift, (blocks, rows), SIEVE_THREADS; job, sieve, strips, bitmaps, roots, reports)?;
+        }
+        Ok(())
+    }
+
+    /// Lifts the queued roots, which have about as many copies as the start of `strip`.
+    fn lift(&mut self, job: HenselArgs, strip: &Strip, harvest: &Harvest) -> Result<()> {
+        let (copies, processors) = (strip.scope.copies(strip.start), self.gpu.processors as usize);
+        let most = processors * LAUNCH_LIFTS / (copies.columns * copies.rows) as usize;
+        in_parts(self.roots.len, most, harvest, |part| {
+            let (gpu, [lift, lift_shared, scan]) = (&self.gpu, &self.lift_kernels);
+            let blocks = part.len().div_ceil(LIFT_THREADS as usize / 32).min(48 * processors);
+            let (kernel, blocks, threads) = if strip.scope.is_scanned() {
+                (scan, blocks, LIFT_THREADS)
+            } else if copies.gain_by_sharing(3) {
+                (lift_shared, part.len().min(16 * processors), SHARED_THREADS)
+            } else {
+                (lift, blocks, LIFT_THREADS)
+            };
+            let work = LiftArgs {
+                roots: self.roots.address(part.start),
+                near: self.near.address,
+                total: self.reports.total_address(harvest),
+                root_count: part.len() as u32,
+            };
+            let reports = self.reports.emptied(gpu)?;
+            // SAFETY: the sieve wrote these roots, and `job` gives the lengths of its own arrays.
+            unsafe {
+                let grid = (work.root_count.div_ceil(SIEVE_THREADS), job.cell_count);
+                launch!(gpu, self.sieve_kernels[2], grid, SIEVE_THREADS; job, work.roots, work.root_count, reports)?;
+                launch!(gpu, kernel, (blocks, 1), threads; job, work, reports)?;
+            }
+            self.deliver(&part, harvest)
+        })
+    }
+
+    fn deliver(&mut self, part: &Range<usize>, harvest: &Harvest) -> Result<bool> {
+        let solver: &Solver = &self.plan.solver;
+        self.reports.deliver(&self.gpu, part, harvest, |Report { position, detail }, basket| {
+            match ((detail >> 48) as usize).checked_sub(1) {
+                Some(flipped) => {
+                    solver.offer_flipped(position, Seed48::new(detail), flipped, basket)
+                }
+                None => solver.offer(position, Seed48::new(detail), basket),
+            }
+        })
+    }
+}
+
+fn upload(gpu: &Gpu, sieve: &sieve::Sieve) -> Result<(SieveArgs, Buffer<u32>)> {
+    let (mut lines, mut passing) = ([LineArgs::default(); MAX_LINES], Vec::new());
+    for (slot, line) in lines.iter_mut().zip(&sieve.lines) {
+        *slot = LineArgs {
+            across: line.across.iter().map(|across| 1 << across).sum(),
+            start: passing.len() as u32,
+            shift: line.shift,
+            inverse: line.inverse,
+            words: line.passing.len() as u32,
+        };
+        passing.extend(&line.passing);
+    }
+    let (line_count, words, passing) =
+        (sieve.lines.len() as u32, passing.len() as u32, gpu.upload(&passing)?);
+    Ok((SieveArgs { passing: passing.address, lines, line_count, words }, passing))
+}
+
+impl OnGpu for Hensel {
+    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Strip>>> {
+        Ok(Box::new(GpuHensel::new(self, gpu)?))
+    }
+}
+
+impl Engine<Strip> for GpuHensel {
+    fn run(&mut self, strips: &[Strip], harvest: &Harvest) -> Result<()> {
+        let mut alike = strips.chunk_by(|a, b| (a.axis, &a.scope) == (b.axis, &b.scope));
+        alike.try_for_each(|strips| self.search(strips, harvest))
+    }
+}

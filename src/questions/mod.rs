@@ -1,0 +1,86 @@
+//! The searches. Each has a folder with its question, layout, back ends and test cases.
+
+pub(crate) mod cluster;
+mod fft;
+pub(crate) mod hensel;
+mod world;
+
+use crate::error::{Result, refuse};
+use crate::job::Kind;
+
+/// The registry. A search that is missing here cannot be run, so none goes untested.
+pub(crate) const KINDS: &[Kind] = &[hensel::KIND, world::KIND, fft::KIND, cluster::KIND];
+
+pub(crate) fn kind(command: &str) -> Result<&'static Kind> {
+    match KINDS.iter().find(|kind| kind.command == command) {
+        Some(kind) => Ok(kind),
+        None => refuse!("this slimefind has no search named {command:?}; a newer one may"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Area, ChunkPos, Goal, Job, Pattern, Ring, Seeds, Shard};
+
+    /// A checksum of the cursors of a job's first stages, and of some units of each.
+    fn digest(job: &Job, counting: bool) -> u32 {
+        let (task, mut text) = (job.question.task(job, counting).unwrap(), String::new());
+        let stages =
+            std::iter::successors(task.outline(None), |last| task.outline(Some(last.next)));
+        for stage in stages.take(60) {
+            let (count, unit) = task.describe(stage.cursor);
+            text += &format!("{:?} {count} ", stage.cursor);
+            text.extend((0..8).map(|part| unit((count - 1) * part / 7)));
+        }
+        let numbers = text.split(|c: char| c != '-' && !c.is_ascii_digit());
+        let numbers: Vec<_> = numbers.filter(|number| !number.is_empty()).collect();
+        crc32fast::hash(numbers.join(" ").as_bytes())
+    }
+
+    fn checksum(jobs: impl Fn(Area) -> Vec<crate::Result<Job>>) -> u32 {
+        let areas = [
+            Area::whole_world(),
+            Area::around(ChunkPos::new(-70, 9000), 3000).unwrap(),
+            Area::between(ChunkPos::new(-200_000, 5), ChunkPos::new(250_000, 9)).unwrap(),
+        ];
+        let mut crc = crc32fast::Hasher::new();
+        for job in areas.into_iter().flat_map(jobs).map(Result::unwrap) {
+            for (index, count, counting) in [(0, 1, false), (3, 40, false), (3, 40, true)] {
+                let shard = job.clone().with_shard(Shard::new(index, count).unwrap()).unwrap();
+                crc.update(&digest(&shard, counting).to_le_bytes());
+            }
+        }
+        crc.finalize()
+    }
+
+    /// The checksums are those of the first release's code. Stored checkpoints and shards mean
+    /// something else if one changes, so none ever may.
+    #[test]
+    fn layout_1_is_as_it_was_released() {
+        let drawn = ["##", "###\n###\n##", "###\n#.#\n###"].map(|text| text.parse().unwrap());
+        let patterns =
+            || drawn.iter().cloned().chain([4, 5].map(|n| Pattern::solid(n, n).unwrap()));
+        let hensel = |area| {
+            let jobs = patterns().map(|pattern| Job::hensel(pattern, area).unwrap());
+            jobs.flat_map(|job| [Ok(job.clone()), Ok(job.in_any_order())]).collect()
+        };
+        let world = |area| patterns().map(|pattern| Job::world(1, pattern, area)).collect();
+        let fft = |area| {
+            let job = |pattern, wrong| Job::fft(pattern, Seeds::range(-3, 9999)?, area, wrong);
+            patterns().flat_map(|shape| [job(shape.clone(), None), job(shape, Some(1))]).collect()
+        };
+        let cluster = |area| {
+            let rings = [Ring::CHUNKS, Ring::blocks(0).unwrap(), Ring::blocks(100).unwrap()];
+            let jobs = rings.into_iter().flat_map(|ring| {
+                let (high, low) = (Goal::AtLeast(ring.size() / 6), Goal::AtMost(ring.size() / 20));
+                [Goal::Most(10), Goal::Fewest(3000), high, low]
+                    .map(|goal| Job::cluster(1, goal, ring, area))
+            });
+            jobs.collect()
+        };
+        assert_eq!(
+            [checksum(hensel), checksum(world), checksum(fft), checksum(cluster)],
+            [0xDD45_9DF8, 0x9517_3B61, 0x1514_3AEB, 0x9CE0_0F30]
+        );
+    }
+}

@@ -1,0 +1,107 @@
+//! Launches `cuda/world.cu`.
+
+use std::sync::Arc;
+
+use crate::algo::{Engine, Harvest};
+use crate::error::Result;
+use crate::gpu::memory::Buffer;
+use crate::gpu::queue::{Queue, Report, in_parts};
+use crate::gpu::{CellArgs, Gpu, Kernel, MAX_GRID_Y, launch, mirror};
+use crate::job::OnGpu;
+use crate::questions::world::{LEAD_CELLS, Method, Tile, World};
+use crate::slime::{ChunkPos, Rect};
+
+const THREADS: u32 = 256;
+
+mirror! {
+    struct TileArgs {
+        rect: Rect,
+        limit: ChunkPos,
+    }
+
+    struct WorldArgs {
+        key: u64,
+        seed: i64,
+        cells: u64,
+        band: u64,
+        total: u64,
+        lead: [CellArgs; LEAD_CELLS],
+        cell_count: u32,
+        band_count: u32,
+        band_slime_count: u32,
+        band_top: i32,
+        width: u32,
+        word_positions: u32,
+    }
+}
+
+struct GpuWorld {
+    plan: Arc<World>,
+    gpu: Gpu,
+    /// By [`Method`].
+    kernels: [Kernel; 2],
+    cells: Buffer<CellArgs>,
+    band: Buffer<CellArgs>,
+    tiles: Buffer<TileArgs>,
+    reports: Queue<Report>,
+}
+
+impl GpuWorld {
+    pub fn new(plan: Arc<World>, gpu: Gpu) -> Result<Self> {
+        Ok(Self {
+            kernels: gpu.load("world", ["by_bitmap", "by_parity"])?,
+            cells: gpu.upload_cells(plan.pattern.cells())?,
+            band: gpu.upload_cells(&plan.band)?,
+            tiles: gpu.allocate(0)?,
+            reports: Queue::new(&gpu)?,
+            plan,
+            gpu,
+        })
+    }
+
+    fn search(&mut self, tiles: &[Tile], method: Method, harvest: &Harvest) -> Result<()> {
+        let (plan, gpu) = (&*self.plan, &self.gpu);
+        let job = WorldArgs {
+            key: plan.map.rule.java()?.key(),
+            seed: plan.map.seed,
+            cells: self.cells.address,
+            band: self.band.address,
+            total: self.reports.total_address(harvest),
+            lead: plan.lead_cells().map(CellArgs::from),
+            cell_count: plan.pattern.cells().len() as u32,
+            band_count: plan.band.len() as u32,
+            band_slime_count: plan.band.partition_point(|cell| cell.slime) as u32,
+            band_top: plan.band_top,
+            width: plan.pattern.width(),
+            word_positions: plan.layout.word_positions,
+        };
+        in_parts(tiles.len(), MAX_GRID_Y as usize, harvest, |part| {
+            let own = tiles[part.clone()]
+                .iter()
+                .map(|tile| TileArgs { rect: tile.rect, limit: tile.limit });
+            self.tiles.replace(gpu, &own.collect::<Vec<_>>())?;
+            let reports = self.reports.emptied(gpu)?;
+            let grid = ((64 * gpu.processors as usize).div_ceil(part.len()), part.len());
+            let kernel = &self.kernels[method as usize];
+            // SAFETY: there is a tile for each row of the grid, and `job` gives the cells' counts.
+            unsafe { launch!(gpu, kernel, grid, THREADS; job, self.tiles.address, reports) }?;
+            self.reports.deliver(gpu, &part, harvest, |report, basket| {
+                basket.push(plan.candidate(report.position))
+            })
+        })
+    }
+}
+
+impl OnGpu for World {
+    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Tile>>> {
+        Ok(Box::new(GpuWorld::new(self, gpu)?))
+    }
+}
+
+impl Engine<Tile> for GpuWorld {
+    fn run(&mut self, tiles: &[Tile], harvest: &Harvest) -> Result<()> {
+        self.plan.add_gains(tiles, &mut harvest.basket());
+        let mut alike = tiles.chunk_by(|a, b| a.method == b.method);
+        alike.try_for_each(|tiles| self.search(tiles, tiles[0].method, harvest))
+    }
+}

@@ -1,0 +1,181 @@
+//! Joining the results of a job's shards.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result, refuse};
+use crate::files::disk::{Checkpoint, SUFFIX, Store, verify};
+use crate::files::{Record, State};
+use crate::job::Kind;
+use crate::questions::kind;
+use crate::slime::{Area, ChunkPos};
+
+/// Writes to `output` what the unsharded job would have, and returns the number of rows.
+///
+/// `shards` names every shard's results, each with its checkpoint beside it. If `output` holds
+/// something already, that is moved aside and `note` is told.
+///
+/// If a shard stopped at a limit, only the rows up to its last are certain. Those are written, and
+/// `note` is told that too.
+pub fn merge(
+    shards: &[impl AsRef<Path>],
+    output: impl AsRef<Path>,
+    note: impl FnOnce(&str),
+) -> Result<u64> {
+    let output = output.as_ref();
+    let paths =
+        shards.iter().map(AsRef::as_ref).filter(|path| !path.to_string_lossy().ends_with(SUFFIX));
+    let shards = gather(paths)?;
+    if shards.iter().any(|(path, _)| same_file::is_same_file(path, output).unwrap_or(false)) {
+        return Err(Error::in_file(output, "the output is one of the shards"));
+    }
+    let record = shards[0].1.job.unsharded();
+    let kind = kind(&record.command).map_err(|cause| Error::in_file(shards[0].0, cause))?;
+    let (mut notes, fresh) = (Vec::new(), State { layout: kind.layout, ..State::default() });
+    let mut store = Store::create(output, kind.sheet(record.clone()), &fresh, |moved| {
+        notes.push(moved.to_owned())
+    })?;
+    let (rows, cut_by) =
+        join(&shards, kind, &record, &mut store.out).map_err(Error::writing(output))?;
+    let mut first: Vec<_> =
+        shards.iter().flat_map(|(_, shard)| shard.progress.first.clone()).collect();
+    first.sort_unstable();
+    first.truncate(State::FIRST.min(rows as usize));
+    let mut state = State { finished: true, rows, first, ..fresh };
+    if let Some((path, shard)) = cut_by.map(|index| &shards[index]) {
+        let any_order = shard.progress.any_order;
+        state = State { finished: false, ahead: rows, at_limit: Some(true), any_order, ..state };
+        notes.push(format!(
+            "{} stopped at its limit, so only the first {rows} rows are certain. \
+             For more, run the shards again with a higher limit",
+            path.display()
+        ));
+    }
+    store.sync()?;
+    store.checkpoint(&state)?;
+    if !notes.is_empty() {
+        note(&notes.join("\n"));
+    }
+    Ok(rows)
+}
+
+/// The shards in order, if they are all those of one job, each finished or at its limit.
+fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Checkpoint)>> {
+    let mut shards = BTreeMap::<u32, (&Path, Checkpoint)>::new();
+    for path in paths {
+        let fail = |cause: String| Err(Error::in_file(path, cause));
+        let len = fs::metadata(path).map_err(|cause| Error::in_file(path, cause))?.len();
+        let Some(shard) = Checkpoint::read(path)? else {
+            return fail(format!(
+                "no checkpoint says which shard this is; it needs its {SUFFIX} file beside it"
+            ));
+        };
+        let [index, count] = shard.job.shard;
+        let whole = |shard: &Checkpoint| (shard.job.unsharded(), shard.job.shard[1]);
+        if let Some((name, other)) = shards.values().next() {
+            let name = name.display();
+            if whole(other) != whole(&shard) {
+                return fail(format!("this is from a different job than {name}"));
+            } else if other.progress.layout != shard.progress.layout {
+                let (own, others) = (shard.progress.layout, other.progress.layout);
+                return fail(format!(
+                    "this divides the job by layout {own}, and {name} by layout {others}. \
+                     Run one of them again with the slimefind that made the other"
+                ));
+            } else if other.progress.any_order != shard.progress.any_order {
+                return fail(format!(
+                    "this and {name} divide the job differently, for only one was begun in any order"
+                ));
+            }
+        }
+        if let Some((other, _)) = shards.get(&index) {
+            return fail(format!(
+                "shard {index}/{count} is repeated: it is also {}",
+                other.display()
+            ));
+        }
+        let progress = &shard.progress;
+        if !(progress.finished || progress.stopped_at_limit()) || len < shard.results.bytes {
+            return fail(format!("shard {index}/{count} is unfinished; run its command again"));
+        }
+        verify(path, &shard.results, progress.finished)?;
+        shards.insert(index, (path, shard));
+    }
+    let Some(count) = shards.values().next().map(|(_, shard)| shard.job.shard[1]) else {
+        refuse!("there are no result files to merge");
+    };
+    let missing = (0..count)
+        .filter(|index| !shards.contains_key(index))
+        .map(|index| format!("{index}/{count}"));
+    let named: Vec<_> = missing.take(20).collect();
+    if !named.is_empty() {
+        refuse!(
+            "{} of {count} shards missing: {}",
+            count as usize - shards.len(),
+            named.join(", ")
+        );
+    }
+    Ok(shards.into_values().collect())
+}
+
+/// Returns the number of rows, and the shard whose limit ended them if one did.
+fn join<'a>(
+    shards: &[(&'a Path, Checkpoint)],
+    kind: &Kind,
+    record: &Record,
+    out: &mut impl Write,
+) -> io::Result<(u64, Option<usize>)> {
+    let [x0, z0, x1, z1] = record.area;
+    let area =
+        Area::between(ChunkPos::new(x0, z0), ChunkPos::new(x1, z1)).map_err(io::Error::other)?;
+    let rows_of = |(path, shard): &(&'a Path, Checkpoint)| {
+        let offset = kind.sheet(shard.job.clone()).header.len() as u64;
+        BufReader::with_capacity(
+            1 << 15,
+            Reopened { path, offset }.take(shard.results.bytes - offset),
+        )
+    };
+    let mut readers: Vec<_> = shards.iter().map(rows_of).collect();
+    let mut numbers = Vec::new();
+    let mut next = |shard: usize, mut row: String| -> io::Result<_> {
+        row.clear();
+        let has_row = readers[shard].read_line(&mut row)? > 0;
+        let parts = row.split(|c: char| c != '-' && !c.is_ascii_digit());
+        numbers.clear();
+        numbers.extend(parts.filter_map(|part| part.parse::<i64>().ok()));
+        Ok(has_row.then(|| Reverse(((kind.rank)(record, &area, &numbers), shard, row))))
+    };
+    let mut heads = BinaryHeap::new();
+    for shard in 0..shards.len() {
+        heads.extend(next(shard, String::new())?);
+    }
+    let mut rows = 0;
+    while let Some(Reverse((_, shard, row))) = heads.pop() {
+        out.write_all(row.as_bytes())?;
+        rows += 1;
+        match next(shard, row)? {
+            _ if record.top == Some(rows) => break,
+            Some(head) => heads.push(head),
+            None if !shards[shard].1.progress.finished => return Ok((rows, Some(shard))),
+            None => {}
+        }
+    }
+    Ok((rows, None))
+}
+
+/// A file that is open only while it is read, since there may be more shards than handles.
+struct Reopened<'a> {
+    path: &'a Path,
+    offset: u64,
+}
+
+impl Read for Reopened<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = File::open(self.path)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read(buffer).inspect(|&read| self.offset += read as u64)
+    }
+}

@@ -1,0 +1,37 @@
+//! What running work reports.
+
+/// News from running work.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something a person should know, such as which back end is in use. The wording may change.
+    Note(&'a str),
+    /// Something has gone wrong that the work can go on from.
+    Warning(&'a str),
+    /// More is done.
+    Progress(Progress),
+}
+
+/// How far work has come: in positions for a search, and in bytes read for `refine`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How much is done, in this run and earlier ones. It falls when `cluster` sweeps again.
+    pub done: f64,
+    /// How much there is. It is infinite for an endless search.
+    pub total: f64,
+    /// Hits so far.
+    pub hits: u64,
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The job is done.
+    Complete,
+    /// The limit was reached, so more hits may exist.
+    Limit,
+    /// It was asked to stop.
+    Stopped,
+}

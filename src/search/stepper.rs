@@ -1,0 +1,61 @@
+//! A search that its caller moves on, for where there is no clock or thread to spare.
+
+use fearless_simd::Level;
+
+use super::run::{CAPACITY, Phase, Run};
+use super::{Ending, Progress};
+use crate::algo::Hit;
+use crate::error::Result;
+use crate::files::State;
+use crate::job::{Hardware, Job};
+
+/// Rows in a step: few enough for the costliest, which take milliseconds to confirm.
+const ROWS: usize = 64;
+
+/// A job on the CPU, a few hundredths of a second at a time. It gives the same hits as a `Search`.
+///
+/// ```
+/// use slimefind::{Area, ChunkPos, Job, Pattern, Step, Stepper};
+///
+/// let job = Job::world(12345, Pattern::solid(3, 3)?, Area::around(ChunkPos::new(0, 0), 9000)?)?;
+/// let (mut stepper, mut hits) = (Stepper::new(&job, 1)?, Vec::new());
+/// while let Step::Hits(more) = stepper.step()? {
+///     hits.extend(more);
+/// }
+/// assert_eq!(hits[0].chunk, ChunkPos::new(7918, 6680));
+/// # Ok::<(), slimefind::Error>(())
+/// ```
+pub struct Stepper(Run);
+
+/// What a step gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The next hits in order, which are often none.
+    Hits(Vec<Hit>),
+    /// There are no more steps.
+    Ended(Ending),
+}
+
+impl Stepper {
+    /// A search for the first `limit` hits of `job`.
+    pub fn new(job: &Job, limit: u64) -> Result<Self> {
+        let state = State { any_order: job.any_order, ..State::default() };
+        let mut run = Run::new(job, state, limit, Some(CAPACITY))?;
+        run.task.start(Hardware::Cpu(Level::new()))?;
+        Ok(Self(run))
+    }
+
+    /// Does a little more of it.
+    pub fn step(&mut self) -> Result<Step> {
+        Ok(match self.0.phase() {
+            Ok(Phase::Search) => self.0.search(1, None).map(|_| Step::Hits(Vec::new()))?,
+            Ok(Phase::Deliver) => Step::Hits(self.0.deliver(ROWS)?),
+            Err(ending) => Step::Ended(ending),
+        })
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> Progress {
+        self.0.progress()
+    }
+}

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use common::{ISOLATED, around, number_after, peer, report, slimefind, solid, time};
+use common::{ISOLATED, around, figure, number_after, peer, report, slimefind, solid, time};
 use slimefind::{Area, Backend, ChunkPos, Ending, Goal, Job, Ring, Search, Seeds};
 
 /// How long a peer that would not finish is left to run.
@@ -100,7 +100,8 @@ fn world(folder: &Path) {
             TO_THE_END,
         );
         assert!(run.stdout.contains(hits));
-        let name = format!("{side}x{side}, whole world, {:.2} s as a process", run.seconds);
+        let name = format!("{side}x{side}, whole world, as a process");
+        figure(&name, "s", run.seconds);
         report(&name, "positions", positions / run.seconds, theirs);
     }
     for (name, pattern) in [("isolated 3x3", ISOLATED), ("2x2", "##\n##")] {
@@ -147,9 +148,10 @@ fn cluster(folder: &Path) {
     );
     let run = time(&slimefind(), "cluster 12345 --whole-world --backend cuda", folder, TO_THE_END);
     assert!(run.stdout.contains("10 hits"));
-    let name =
-        format!("top 10, whole world, {:.2} s and {} MiB as a process", run.seconds, run.mebibytes);
-    report(&name, "centres", Area::whole_world().positions() as f64 / run.seconds, theirs);
+    let name = "top 10, whole world, as a process";
+    figure(name, "s", run.seconds);
+    figure(name, "MiB", run.mebibytes as f64);
+    report(name, "centres", Area::whole_world().positions() as f64 / run.seconds, theirs);
 }
 
 /// The peaks of jobs that fill every buffer, beside that of one that fills none.
@@ -174,7 +176,8 @@ fn memory(folder: &Path) {
             is_done.store(true, Ordering::Relaxed);
             (run, card.join().unwrap().unwrap_or(0))
         });
-        println!("  {job}: {:.1} s, host {} MiB, card {card} MiB", run.seconds, run.mebibytes);
+        figure(job, "MiB on the host", run.mebibytes as f64);
+        figure(job, "MiB on the card", card as f64);
     }
 }
 

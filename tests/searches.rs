@@ -215,7 +215,7 @@ fn bad_input_is_refused_before_any_file_is_touched() {
         ("world 1 --salt 2147483648", "salt"),
         ("world 1 --shard 8/8", "no shard 8/8"),
         ("world 1 -o nowhere/hits.txt", "cannot write there"),
-        ("fft dots.txt --seeds 5.. --count", "endless"),
+        ("fft dots.txt --seeds 5.. --count", "cannot be counted. --seeds A..B"),
         ("fft dots.txt --slime-at 0 0 --shard 0/2", "endless"),
         ("fft dots.txt --mismatches 2", "match anywhere"),
         ("cluster 1 --min 193", "only 192"),
@@ -240,6 +240,19 @@ fn a_limit_does_not_make_a_long_search_look_short() {
 }
 
 #[test]
+fn the_library_names_no_flag_and_gives_the_source() {
+    use std::error::Error;
+
+    use slimefind::{Area, Job, Pattern, Search};
+
+    let job = Job::hensel(Pattern::solid(2, 2).unwrap(), Area::whole_world()).unwrap();
+    let flood = Search::new(&job).write_to(std::io::sink(), Default::default()).unwrap_err();
+    assert!(flood.to_string().contains("too many") && !flood.to_string().contains("--"));
+    let full = Search::new(&job).limit(1).write_to(&mut [0u8; 1][..], Default::default());
+    assert!(full.unwrap_err().source().unwrap().is::<std::io::Error>());
+}
+
+#[test]
 fn cuda_never_falls_back() {
     let folder = Folder::new();
     let run = folder.run("world 1 --backend cuda --device 999");
@@ -255,12 +268,9 @@ fn the_tools_describe_the_program() {
     let completions = folder.ok("completions bash");
     assert!(completions.contains("--whole-world") && completions.contains("text csv jsonl"));
     assert!(folder.ok("man").contains(".TH slimefind"));
-    assert!(
-        folder
-            .ok("cluster --test")
-            .lines()
-            .all(|line| line.contains("ok (") || line.contains("skipped"))
-    );
+    let checks = folder.ok("cluster --test");
+    assert!(checks.lines().all(|line| line.contains("ok (") || line.contains("skipped")));
+    assert!(checks.lines().any(|line| line.starts_with("cluster  CPU") && line.contains("ok (")));
     assert!(
         folder.ok("refine --test").contains("ok (") && folder.ok("crack --test").contains("ok (")
     );

@@ -87,6 +87,19 @@ fn a_limit_leaves_a_shard_the_same_and_another_order_is_named() {
 }
 
 #[test]
+fn another_layout_is_neither_resumed_nor_merged() {
+    let (folder, job) = (Folder::new(), "world 1 --size 2 --radius 9000");
+    folder.ok(&format!("{job} --shard 0/2 -o a.txt"));
+    folder.ok(&format!("{job} --shard 1/2 -o b.txt --limit 3"));
+    let checkpoint = folder.read("b.txt.checkpoint.toml");
+    let body = checkpoint.rsplit_once("# crc32").unwrap().0.replace("layout = 1", "layout = 2");
+    let sealed = format!("{body}# crc32 {:08x}\n", crc32fast::hash(body.as_bytes()));
+    folder.write("b.txt.checkpoint.toml", sealed);
+    folder.refuses(&format!("{job} --shard 1/2 -o b.txt"), "layout 2");
+    folder.refuses("merge a.txt b.txt -o all.txt", "layout 2");
+}
+
+#[test]
 fn slurm_gives_the_shard_and_the_shard_the_name() {
     let folder = Folder::new();
     let run = |id, max| {

@@ -4,6 +4,7 @@ use std::env;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use slimefind::{Area, ChunkPos, Pattern};
@@ -11,14 +12,37 @@ use slimefind::{Area, ChunkPos, Pattern};
 /// It may write in the folder that it is given.
 type Benchmark = fn(&Path);
 
-/// Runs the benchmarks whose names hold any word of the command line, or all of them.
+/// Each figure's name and unit, and its value in every run so far.
+static FIGURES: Mutex<Vec<(String, String, Vec<f64>)>> = Mutex::new(Vec::new());
+
+/// Runs the benchmarks whose names hold any word of the command line, or all of them, `RUNS` times
+/// each. It prints the median of every figure, with its least and greatest.
 pub fn run(benchmarks: &[(&str, Benchmark)]) {
     let words: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let runs = env::var("RUNS").map_or(3, |runs| runs.parse().expect("RUNS is a number"));
     for (name, benchmark) in benchmarks {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             println!("{name}");
-            benchmark(tempfile::tempdir().unwrap().path());
+            (0..runs).for_each(|_| benchmark(tempfile::tempdir().unwrap().path()));
+            for (name, unit, mut values) in FIGURES.lock().unwrap().drain(..) {
+                values.sort_by(f64::total_cmp);
+                let last = values.len() - 1;
+                let median = (values[last / 2] + values[last.div_ceil(2)]) / 2.0;
+                let [median, least, greatest] = [median, values[0], values[last]].map(|value| {
+                    if value < 1e5 { format!("{value:.2}") } else { format!("{value:.3e}") }
+                });
+                println!("  {name}: {median} {unit} ({least} to {greatest})");
+            }
         }
+    }
+}
+
+/// Adds one run's value to a figure.
+pub fn figure(name: &str, unit: &str, value: f64) {
+    let mut figures = FIGURES.lock().unwrap();
+    match figures.iter_mut().find(|figure| (&*figure.0, &*figure.1) == (name, unit)) {
+        Some(figure) => figure.2.push(value),
+        None => figures.push((name.into(), unit.into(), vec![value])),
     }
 }
 
@@ -32,11 +56,13 @@ pub fn solid(side: u32) -> Pattern {
 
 pub const ISOLATED: &str = ".....\n.###.\n.###.\n.###.\n.....";
 
-/// Prints our rate, and its ratio to a baseline's if there is one.
+/// Adds our rate, and a baseline's from the same run with the ratio, if there is one.
 pub fn report(job: &str, unit: &str, ours: f64, baseline: Option<(&str, f64)>) {
-    let beside =
-        baseline.map(|(name, rate)| format!("; {name} {rate:.3e}; ratio {:.1}", ours / rate));
-    println!("  {job}: {ours:.3e} {unit}/s{}", beside.unwrap_or_default());
+    figure(job, &format!("{unit}/s"), ours);
+    if let Some((name, rate)) = baseline {
+        figure(job, &format!("{unit}/s by {name}"), rate);
+        figure(job, &format!("times {name}"), ours / rate);
+    }
 }
 
 /// The `slimefind` binary; `SLIMEFIND` names it when a benchmark runs on another machine.

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use common::{ISOLATED, around, peer, report, slimefind, solid, time};
+use common::{ISOLATED, around, figure, peer, report, slimefind, solid, time};
 use slimefind::{Area, Backend, ChunkPos, Job, Observation, Rule, Search, Seeds};
 
 const TO_THE_END: f64 = f64::INFINITY;
@@ -143,25 +143,20 @@ fn cluster(folder: &Path) {
 }
 
 fn refine(folder: &Path) {
-    let (original, rows) = (peer("original_refiner"), 2_000_000);
+    let (binary, original, rows) = (slimefind(), peer("original_refiner"), 2_000_000);
     time(&slimefind(), &format!("hensel --size 3 --limit {rows} -o hits.txt"), folder, TO_THE_END);
     let sizes = |name: &str| -> Vec<u32> {
         let text = fs::read_to_string(folder.join(name)).unwrap();
         text.lines().filter_map(|line| line.split(',').next()?.parse().ok()).collect()
     };
     for mode in ["--rect", "--glob"] {
-        // The best of five, in turns, so that a busy spell slows both.
-        let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
-        for _ in 0..5 {
-            let arguments = format!("refine {mode} --threads 1 hits.txt ours.txt");
-            ours = ours.min(time(&slimefind(), &arguments, folder, TO_THE_END).seconds);
-            if let Some(original) = &original {
-                let arguments = format!("{mode} --pattern 3 hits.txt theirs.txt");
-                theirs = theirs.min(time(original, &arguments, folder, TO_THE_END).seconds);
-            }
-        }
+        let seconds =
+            |program, arguments: &str| time(program, arguments, folder, TO_THE_END).seconds;
+        let ours = seconds(&binary, &format!("refine {mode} --threads 1 hits.txt ours.txt"));
+        let arguments = format!("{mode} --pattern 3 hits.txt theirs.txt");
+        let theirs = original.as_ref().map(|original| seconds(original, &arguments));
         assert_eq!(sizes("ours.txt").len(), rows);
-        let theirs = original.is_some().then(|| {
+        let theirs = theirs.map(|theirs| {
             // The original grows rectangles greedily and takes one draw, so it may stop short.
             let pairs: Vec<_> = sizes("ours.txt").into_iter().zip(sizes("theirs.txt")).collect();
             assert!(pairs.len() == rows && pairs.iter().all(|(ours, theirs)| ours >= theirs));
@@ -215,9 +210,7 @@ fn shards(folder: &Path) {
         fs::read(folder.join("whole.txt")).unwrap() == fs::read(folder.join("merged.txt")).unwrap()
     );
     let ratio = (parts.iter().sum::<f64>() + merge.seconds) / whole;
-    println!(
-        "  one run {whole:.1} s; eight shards {parts:.1?} s; with the merge, ratio {ratio:.2}"
-    );
+    figure("eight shards and their merge", "times as long as one run", ratio);
 }
 
 /// The peak for ten million rows, beside that for a tenth of them.
@@ -237,9 +230,10 @@ fn memory(folder: &Path) {
             assert!(run.stdout.replace(',', "").contains(&format!("first {rows} hits")));
             run.mebibytes
         });
-        println!("  {job}: {} MiB for 10^6 rows, {} MiB for 10^7", peaks[0], peaks[1]);
+        figure(job, "MiB for 10^6 rows", peaks[0] as f64);
+        figure(job, "MiB for 10^7 rows", peaks[1] as f64);
     }
     let run = time(&slimefind(), "refine --glob 0.txt", folder, TO_THE_END);
     assert!(run.stdout.contains("10,000,000 hits"));
-    println!("  refine --glob: {} MiB for 10^7 rows", run.mebibytes);
+    figure("refine --glob", "MiB for 10^7 rows", run.mebibytes as f64);
 }

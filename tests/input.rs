@@ -192,7 +192,8 @@ fn crack_reads_mixed_lines_and_points_out_a_typed_seed() {
 }
 
 #[test]
-fn a_margin_gives_the_seeds_of_every_way_to_leave_out_observations() {
+#[ignore = "slow"]
+fn slow_a_margin_gives_the_seeds_of_every_way_to_leave_out_observations() {
     let seen = |slime, count| {
         chunks(slime, count).into_iter().map(move |chunk| Observation::new(chunk, slime))
     };

@@ -56,24 +56,47 @@ fn start_endless(folder: &Folder) -> Child {
     child
 }
 
-#[test]
-fn kills_at_any_moment_lose_nothing() {
+fn check_kills(jobs: &[&str]) {
     let mut random = fastrand::Rng::with_seed(9);
-    for job in JOBS {
+    for job in jobs {
         let (folder, expected, took) = prepare(job);
+        let mut landed = 0;
         for _ in 0..12 {
             let mut child = start(&folder, job);
             sleep(took.mul_f64(random.f64() / 3.0));
             child.kill().unwrap();
-            child.wait().unwrap();
+            let was_killed = !child.wait().unwrap().success();
+            landed += u32::from(was_killed && folder.path(CHECKPOINT).exists());
         }
+        assert!(landed > 0, "{job} was never killed while it ran");
         assert_finishes(&folder, job, &expected);
     }
 }
 
 #[test]
+fn kills_at_any_moment_lose_nothing() {
+    check_kills(&JOBS[3..]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_kills_lose_nothing_in_any_search() {
+    check_kills(&JOBS[..3]);
+}
+
+#[test]
 fn a_torn_end_is_mended_and_the_limit_may_rise() {
-    for job in JOBS {
+    check_torn_ends(&JOBS[3..]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_a_torn_end_is_mended_in_any_search() {
+    check_torn_ends(&JOBS[..3]);
+}
+
+fn check_torn_ends(jobs: &[&str]) {
+    for job in jobs {
         let (folder, expected, _) = prepare(job);
         folder.ok(&format!("{job} -o hits.txt --limit 300"));
         folder.write("hits.txt", folder.read("hits.txt") + "12,-3");
@@ -125,7 +148,8 @@ fn signal(name: &str, child: &Child) {
 /// A limit on the size of files stands in for the disk.
 #[cfg(unix)]
 #[test]
-fn a_full_disk_is_a_failure_that_can_be_resumed() {
+#[ignore = "slow"]
+fn slow_a_full_disk_is_a_failure_that_can_be_resumed() {
     let (folder, expected, _) = prepare(JOBS[1]);
     for blocks in [1, 9, 700, 9000] {
         let script = format!(

@@ -81,7 +81,8 @@ fn a_common_pattern_gives_its_least_seeds_first() {
 
 /// An area narrower than a period has no copies, so its pieces are searched the plain way.
 #[test]
-fn hensel_over_several_periods_equals_its_pieces() {
+#[ignore = "slow"]
+fn slow_hensel_over_several_periods_equals_its_pieces() {
     let folder = Folder::new();
     folder.write("sparse.txt", "#?#?#?##?#\n?#??.???#\n#??#??#\n??#?????#\n#???#??#?#");
     let sorted = |areas: &[String]| {

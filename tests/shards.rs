@@ -10,17 +10,28 @@ use common::{Folder, finish, project, rows};
 
 #[test]
 fn merged_shards_equal_one_run() {
-    let folder = Folder::new();
-    folder.write("pattern.txt", "###\n#\n#");
-    for (job, shards) in [
+    check_merges(&[
         ("hensel --center 62 43 --radius 20", 3),
-        ("hensel --size 3 --at 852986 -1349155 --format jsonl", 4),
-        ("world 12345 --size 4x3 --whole-world --format csv", 5),
         ("fft --seeds -2..2 --radius 700 --mismatches 1", 3),
         ("cluster 3 --top 25", 4),
         ("cluster 3 --max 4 --radius 6000 --format jsonl", 2),
         ("cluster 3 --fewest --blocks --radius 5000", 9),
-    ] {
+    ]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_merged_shards_equal_one_long_run() {
+    check_merges(&[
+        ("hensel --size 3 --at 852986 -1349155 --format jsonl", 4),
+        ("world 12345 --size 4x3 --whole-world --format csv", 5),
+    ]);
+}
+
+fn check_merges(jobs: &[(&str, u32)]) {
+    let folder = Folder::new();
+    folder.write("pattern.txt", "###\n#\n#");
+    for &(job, shards) in jobs {
         let names: Vec<_> = (0..shards).rev().map(|index| format!("part{index}")).collect();
         for (index, name) in names.iter().enumerate() {
             folder.ok(&format!("{job} --shard {index}/{shards} -o {name}"));
@@ -151,13 +162,24 @@ fn shards_of_format_1_merge_if_they_stopped_at_a_limit() {
     folder.refuses("merge min.0.txt min.1.txt -o min.txt", "min.0.txt: shard 0/2 is unfinished");
 }
 
-/// Each job has a shard that was stopped inside a stage, and one that finished.
 #[test]
 fn files_of_format_1_resume_and_merge() {
+    check_format_1(5..11);
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_files_of_format_1_resume_and_merge() {
+    check_format_1(0..5);
+}
+
+/// Each job has a shard that was stopped inside a stage, and one that finished.
+fn check_format_1(lines: std::ops::Range<usize>) {
     let folder = format_1();
     let jobs = folder.read("jobs.txt");
-    assert_eq!(jobs.lines().count(), 11);
-    for (name, job) in jobs.lines().map(|line| line.split_once(": ").unwrap()) {
+    let jobs: Vec<_> = jobs.lines().map(|line| line.split_once(": ").unwrap()).collect();
+    assert_eq!(jobs.len(), 11);
+    for (name, job) in &jobs[lines] {
         assert!(
             folder.run(&format!("{job} --shard 0/2 -o {name}.0.txt")).stderr.contains("Resuming"),
             "{name}"

@@ -28,8 +28,10 @@
 #![cfg_attr(not(desktop), allow(dead_code, unused_imports))]
 
 mod algo;
+mod biome;
 mod cpu;
 mod error;
+mod farm;
 mod files;
 #[cfg(desktop)]
 mod gpu;
@@ -44,7 +46,9 @@ mod slime;
 pub use algo::crack::{Margin, Observation, Observations};
 pub use algo::refine::{Grown, Growth};
 pub use algo::{Hit, Shard};
+pub use biome::{Biome, Biomes, GameVersion};
 pub use error::{Error, Result};
+pub use farm::{Farm, Site};
 #[cfg(desktop)]
 pub use files::disk::{replace_file, seed_of_save};
 pub use files::{Format, Input};

@@ -1,0 +1,115 @@
+//! Farms: which blocks around a player spawn slimes. `docs/farm.md` has the game's rules.
+
+use crate::biome::{Biome, Biomes};
+use crate::error::{Result, refuse};
+use crate::slime::{BlockPos, ChunkPos, Rect, Ring, Rule, SlimeMap};
+
+/// A chunk's blocks: bit `x` of word `z`.
+pub(crate) type Rows = [u16; 16];
+
+/// A way to build in one world: the floor that slimes stand on, and the player's height above it.
+#[derive(Clone, Debug)]
+pub struct Farm {
+    pub(crate) map: SlimeMap,
+    pub(crate) floor: i32,
+    pub(crate) y_offset: i32,
+    pub(crate) ring: Ring,
+    /// Without them, every slime block counts as live.
+    pub(crate) biomes: Option<Biomes>,
+}
+
+/// What a player has in range on one block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site {
+    /// Where the player stands.
+    pub block: BlockPos,
+    /// The floor's blocks that are in range and in a slime chunk.
+    pub slime: u32,
+    /// Those of them whose biome spawns slimes.
+    pub live: u32,
+    /// The chunks with a live block.
+    pub chunks: u32,
+}
+
+impl Farm {
+    /// Slime chunks spawn slimes only below this height.
+    pub const CEILING: i32 = 40;
+    /// The lowest height that any world has.
+    const BOTTOM: i32 = -64;
+
+    /// Slimes stand at height `floor`, and the player `y_offset` above that.
+    pub fn new(rule: Rule, seed: i64, floor: i32, y_offset: i32) -> Result<Self> {
+        if floor >= Self::CEILING {
+            refuse!("slime chunks spawn slimes only below y = 40, and the floor is at y = {floor}");
+        } else if floor <= Self::BOTTOM {
+            refuse!("the floor is at y = {floor}, and nothing can stand below y = -63");
+        }
+        let ring = Ring::blocks(y_offset)?;
+        Ok(Self { map: SlimeMap { rule, seed }, floor, y_offset, ring, biomes: None })
+    }
+
+    /// Counts only the blocks whose biome spawns slimes.
+    pub fn with_biomes(self, biomes: Biomes) -> Self {
+        Self { map: SlimeMap { seed: biomes.seed(), ..self.map }, biomes: Some(biomes), ..self }
+    }
+
+    /// The height of the player's feet.
+    pub fn stand_y(&self) -> i32 {
+        self.floor + self.y_offset
+    }
+
+    /// The same farm with its floor at height `y`, and the player where they were.
+    pub(crate) fn at_height(&self, y: i32) -> Result<Self> {
+        let moved = Self::new(self.map.rule, self.map.seed, y, self.stand_y() - y)?;
+        Ok(Self { biomes: self.biomes.clone(), ..moved })
+    }
+
+    /// The range within which slimes spawn: over the first distance, and up to the second.
+    pub(crate) fn range(&self) -> (i32, i32) {
+        (24, 128)
+    }
+
+    pub(crate) fn is_live(&self, biome: Biome) -> bool {
+        biome.is_live()
+    }
+
+    /// The blocks of a chunk's floor whose biome spawns slimes, be it a slime chunk or not.
+    pub(crate) fn live_rows(&self, chunk: ChunkPos) -> Rows {
+        let rows =
+            |biomes: &Biomes| biomes.chunk(chunk).rows(self.floor, |biome| self.is_live(biome));
+        self.biomes.as_ref().map_or([u16::MAX; 16], rows)
+    }
+
+    /// The blocks of a chunk's floor that are in range of a player on `block`.
+    pub(crate) fn rows_in_range(&self, block: BlockPos, chunk: ChunkPos) -> Rows {
+        let BlockPos { x, z } = chunk.corner();
+        let bit = |dx, dz| u16::from(self.ring.holds(x + dx - block.x, z + dz - block.z)) << dx;
+        std::array::from_fn(|dz| (0..16).map(|dx| bit(dx, dz as i32)).sum())
+    }
+
+    /// The slime chunks that a player on `block` may have in range, row by row.
+    pub(crate) fn slime_chunks(&self, block: BlockPos) -> impl Iterator<Item = ChunkPos> {
+        Rect::around(block.chunk(), Ring::REACH).chunks().filter(|&chunk| self.map.is_slime(chunk))
+    }
+
+    /// What a player on `block` has in range.
+    pub fn site(&self, block: BlockPos) -> Site {
+        let mut site = Site { block, ..Site::default() };
+        for chunk in self.slime_chunks(block) {
+            let in_range = self.rows_in_range(block, chunk);
+            let slime = count_both(&in_range, &in_range);
+            let live = if slime > 0 { count_both(&in_range, &self.live_rows(chunk)) } else { 0 };
+            site.slime += slime;
+            site.live += live;
+            site.chunks += u32::from(live > 0);
+        }
+        site
+    }
+}
+
+/// The blocks that are in both.
+#[inline(always)]
+pub(crate) fn count_both(first: &Rows, second: &Rows) -> u32 {
+    first.iter().zip(second).map(|(first, second)| (first & second).count_ones()).sum()
+}

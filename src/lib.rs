@@ -45,16 +45,17 @@ mod slime;
 
 pub use algo::crack::{Margin, Observation, Observations};
 pub use algo::refine::{Grown, Growth};
-pub use algo::{Hit, Shard};
+pub use algo::{Hit, Shard, Site};
 pub use biome::{Biome, Biomes, GameVersion};
 pub use error::{Error, Result};
-pub use farm::{Farm, Site};
+pub use farm::Farm;
 #[cfg(desktop)]
 pub use files::disk::{replace_file, seed_of_save};
 pub use files::{Format, Input};
 pub use job::{Estimate, Job};
 pub use pattern::Pattern;
 pub use questions::cluster::Goal;
+pub use questions::farm::Within;
 #[cfg(desktop)]
 pub use search::desktop::{
     Backend, Device, Refine, Refined, Search, Summary, devices, kernel_target, merge,

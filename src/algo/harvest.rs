@@ -34,7 +34,7 @@ impl Candidate {
 
     pub fn hit(&self, seed: i64, score: u32) -> Hit {
         let chunk = self.chunk();
-        Hit { chunk, block: chunk.corner(), seed, distance: self.distance, score }
+        Hit { chunk, block: chunk.corner(), seed, distance: self.distance, score, site: None }
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) mod refine;
 mod shard;
 
 pub(crate) use harvest::{Basket, Candidate, Harvest, Pile};
-pub use hit::Hit;
+pub use hit::{Hit, Site};
 pub use shard::Shard;
 
 use crate::error::Result;

@@ -1,7 +1,9 @@
 //! Columns of chunks as words: bit `b` of word `i` is chunk `corner + (i, b)`.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{Level, u32x16};
 
 use super::ones;
 use crate::slime::java::{FIRST_REJECTED, INCREMENT, MULTIPLIER, x_term, z_term};
@@ -27,6 +29,17 @@ impl Source {
         let &Self::Java(rule, seed) = self;
         java(simd, rule, seed, corner, words);
     }
+
+    /// The columns of a small square, with no bits past its side.
+    pub fn square<const SIDE: usize>(&self, _: Level, corner: ChunkPos) -> [u32; SIDE] {
+        let &Self::Java(rule, seed) = self;
+        let rows: [_; SIDE] =
+            from_fn(|row| z_term(corner.z + row as i32).wrapping_add(seed as u64));
+        from_fn(|column| {
+            let own = x_term(corner.x + column as i32);
+            (0..SIDE).map(|row| u32::from(rule.accepts(own.wrapping_add(rows[row]))) << row).sum()
+        })
+    }
 }
 
 /// Sets the bits of the slime chunks, second draws included.
@@ -38,7 +51,7 @@ pub(crate) fn java<S: Simd>(simd: S, rule: Java, seed: i64, corner: ChunkPos, wo
     let (key_low, key_high) = halves(rule.key());
     let (factor_low, factor_high) = halves(MULTIPLIER);
     let rows: [_; 64] =
-        std::array::from_fn(|row| halves(z_term(corner.z + row as i32).wrapping_add(seed as u64)));
+        from_fn(|row| halves(z_term(corner.z + row as i32).wrapping_add(seed as u64)));
     for (x, words) in (corner.x..).step_by(LANES).zip(words.chunks_exact_mut(LANES)) {
         let x_low = u32x16::from_fn(simd, |lane| halves(x_term(x + lane as i32)).0);
         let x_high = u32x16::from_fn(simd, |lane| halves(x_term(x + lane as i32)).1);

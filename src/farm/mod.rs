@@ -1,5 +1,6 @@
 //! Farms: which blocks around a player spawn slimes. `docs/farm.md` has the game's rules.
 
+use crate::algo::Site;
 use crate::biome::{Biome, Biomes};
 use crate::error::{Result, refuse};
 use crate::slime::{BlockPos, ChunkPos, Rect, Ring, Rule, SlimeMap};
@@ -16,20 +17,6 @@ pub struct Farm {
     pub(crate) ring: Ring,
     /// Without them, every slime block counts as live.
     pub(crate) biomes: Option<Biomes>,
-}
-
-/// What a player has in range on one block.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Site {
-    /// Where the player stands.
-    pub block: BlockPos,
-    /// The floor's blocks that are in range and in a slime chunk.
-    pub slime: u32,
-    /// Those of them whose biome spawns slimes.
-    pub live: u32,
-    /// The chunks with a live block.
-    pub chunks: u32,
 }
 
 impl Farm {
@@ -52,6 +39,22 @@ impl Farm {
     /// Counts only the blocks whose biome spawns slimes.
     pub fn with_biomes(self, biomes: Biomes) -> Self {
         Self { map: SlimeMap { seed: biomes.seed(), ..self.map }, biomes: Some(biomes), ..self }
+    }
+
+    /// The biomes that decide which blocks are live, if they are known.
+    pub fn biomes(&self) -> Option<&Biomes> {
+        self.biomes.as_ref()
+    }
+
+    /// The slime blocks that a player on `block` would have in range with average luck.
+    pub fn average(&self, block: BlockPos) -> f64 {
+        let chunks = Rect::around(block.chunk(), Ring::REACH).chunks();
+        f64::from(chunks.map(|chunk| self.ring.part_in(block, chunk)).sum::<u32>()) / 10.0
+    }
+
+    /// How many of the 256 blocks of a chunk's floor have a biome that spawns slimes.
+    pub fn live_blocks(&self, chunk: ChunkPos) -> u32 {
+        count_both(&self.live_rows(chunk), &[u16::MAX; 16])
     }
 
     /// The height of the player's feet.
@@ -95,7 +98,7 @@ impl Farm {
 
     /// What a player on `block` has in range.
     pub fn site(&self, block: BlockPos) -> Site {
-        let mut site = Site { block, ..Site::default() };
+        let mut site = Site { block, y: self.stand_y(), ..Site::default() };
         for chunk in self.slime_chunks(block) {
             let in_range = self.rows_in_range(block, chunk);
             let slime = count_both(&in_range, &in_range);

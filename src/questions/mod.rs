@@ -1,6 +1,7 @@
 //! The searches. Each has a folder with its question, layout, back ends and test cases.
 
 pub(crate) mod cluster;
+pub(crate) mod farm;
 mod fft;
 pub(crate) mod hensel;
 mod world;
@@ -9,7 +10,8 @@ use crate::error::{Result, refuse};
 use crate::job::Kind;
 
 /// The registry. A search that is missing here cannot be run, so none goes untested.
-pub(crate) const KINDS: &[Kind] = &[hensel::KIND, world::KIND, fft::KIND, cluster::KIND];
+pub(crate) const KINDS: &[Kind] =
+    &[hensel::KIND, world::KIND, fft::KIND, cluster::KIND, farm::KIND];
 
 pub(crate) fn kind(command: &str) -> Result<&'static Kind> {
     match KINDS.iter().find(|kind| kind.command == command) {

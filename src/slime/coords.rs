@@ -35,6 +35,14 @@ impl ChunkPos {
         BlockPos { x: self.x.wrapping_mul(16), z: self.z.wrapping_mul(16) }
     }
 
+    /// One of its 256 blocks, counting row by row.
+    pub(crate) fn block(self, spot: u32) -> BlockPos {
+        BlockPos {
+            x: self.corner().x + (spot % 16) as i32,
+            z: self.corner().z + (spot / 16) as i32,
+        }
+    }
+
     /// The larger of the distances along the two axes, in chunks. Results are ordered by it.
     pub fn distance(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).max(self.z.abs_diff(other.z))
@@ -51,6 +59,22 @@ impl ChunkPos {
 }
 
 impl BlockPos {
+    /// The nearest block to this one that is inside the world border.
+    pub fn inside_border(self) -> Self {
+        const BORDER: i32 = 29_999_984;
+        let [x, z] = [self.x, self.z].map(|at| at.clamp(-BORDER, BORDER - 1));
+        Self { x, z }
+    }
+
+    /// The straight line to `other`, to the nearest block.
+    pub fn distance(self, other: Self) -> u32 {
+        (self.square_to(other) as f64).sqrt().round() as u32
+    }
+
+    pub(crate) fn square_to(self, other: Self) -> u128 {
+        u128::from(self.x.abs_diff(other.x)).pow(2) + u128::from(self.z.abs_diff(other.z)).pow(2)
+    }
+
     /// The chunk that holds this block.
     pub const fn chunk(self) -> ChunkPos {
         ChunkPos::new(self.x >> 4, self.z >> 4)

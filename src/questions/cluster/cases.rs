@@ -6,18 +6,23 @@ use super::Goal;
 use crate::algo::Hit;
 use crate::error::Result;
 use crate::job::{Job, Known, Scene};
-use crate::slime::{Area, BlockPos, ChunkPos, Ring, Rule};
+use crate::slime::{Area, ChunkPos, Ring, Rule};
 
 pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
-    let sign = if matches!(goal, Goal::Most(_) | Goal::AtLeast(_)) { -1 } else { 1 };
+    let sign = if goal.is_fewest() { 1 } else { -1 };
     centers.par_iter_mut().for_each(|hit| {
         let spots = if ring == Ring::CHUNKS { 136..137 } else { 0..256 };
-        let blocks =
-            spots.map(|spot| BlockPos { x: hit.block.x + spot % 16, z: hit.block.z + spot / 16 });
+        let blocks = spots.map(|spot| hit.chunk.block(spot));
         let counted = blocks.map(|block| (block, ring.count(rule, hit.seed, block)));
         (hit.block, hit.score) =
             counted.min_by_key(|&(_, count)| sign * count as i32).expect("a chunk has spots");
     });
+    ranked(goal, centers)
+}
+
+/// Those of the counted centres, nearest first, that `goal` wants.
+pub(crate) fn ranked(goal: Goal, mut centers: Vec<Hit>) -> Vec<Hit> {
+    let sign = if goal.is_fewest() { 1 } else { -1 };
     centers.sort_by_key(|hit| sign * hit.score as i32);
     let ranked = centers.iter().enumerate();
     let is_site = |&(rank, hit): &(usize, &Hit)| {

@@ -102,7 +102,7 @@ impl Engine<Sweep> for GpuCluster {
                 }?;
                 self.reports.deliver(gpu, &part, harvest, |Report { position, detail }, basket| {
                     let candidate =
-                        plan.score(position, detail as u32, worst, || plan.columns(position));
+                        plan.score(position, detail as u32, worst, || self.judge.columns(position));
                     if let Some(candidate) = candidate.filter(|candidate| sweep.wants(candidate)) {
                         basket.push(candidate);
                     }

@@ -12,9 +12,11 @@ mod layout;
 mod plan;
 mod score;
 
+pub(super) use cases::ranked;
 use layout::Sweep;
-use plan::{Cluster, SITE_REACH};
-use score::{Columns, SIDE, Scorer};
+use plan::SITE_REACH;
+pub(super) use plan::{Cluster, Stricter};
+pub(super) use score::{Columns, SIDE, Scorer};
 
 use crate::algo::{Candidate, Hit};
 use crate::error::{Result, refuse};
@@ -84,6 +86,18 @@ impl Goal {
         matches!(self, Self::Fewest(_) | Self::AtMost(_))
     }
 
+    pub(super) fn checked(self, ring: Ring) -> Result<Self> {
+        match self {
+            Self::Most(sites) | Self::Fewest(sites) if !(1..=MAX_SITES).contains(&sites) => {
+                refuse!("from 1 to {MAX_SITES} sites can be ranked, not {sites}")
+            }
+            Self::AtLeast(count) if count > ring.size() => {
+                refuse!("no count can reach {count}: {ring} has only {}", ring.size())
+            }
+            _ => Ok(self),
+        }
+    }
+
     fn sites(self) -> Option<u32> {
         if let Self::Most(sites) | Self::Fewest(sites) = self { Some(sites) } else { None }
     }
@@ -103,15 +117,7 @@ struct BestCentres {
 impl Job {
     /// The centres in `area` whose `ring` holds the most slime, or the least.
     pub fn cluster(seed: i64, goal: Goal, ring: Ring, area: Area) -> Result<Self> {
-        match goal {
-            Goal::Most(sites) | Goal::Fewest(sites) if !(1..=MAX_SITES).contains(&sites) => {
-                refuse!("from 1 to {MAX_SITES} sites can be ranked, not {sites}")
-            }
-            Goal::AtLeast(count) if count > ring.size() => {
-                refuse!("no count can reach {count}: {ring} has only {}", ring.size())
-            }
-            _ => Ok(Self::new(BestCentres { seed, goal, ring }, area)),
-        }
+        Ok(Self::new(BestCentres { seed, goal: goal.checked(ring)?, ring }, area))
     }
 }
 

@@ -66,7 +66,7 @@ impl Scorer {
     }
 
     #[inline(always)]
-    pub(super) fn shortfall(&self, count: u32) -> u32 {
+    pub fn shortfall(&self, count: u32) -> u32 {
         if self.fewest { count } else { self.size.saturating_sub(count) }
     }
 
@@ -109,20 +109,8 @@ impl Scorer {
     }
 
     fn best_spot(&self, columns: &Columns, worst: u32) -> Option<(u32, u32)> {
-        let (mut slime, mut len) = ([0u16; CHUNKS], 0);
-        for (first, three) in (0..).step_by(3 * SIDE).zip(columns.chunks(3)) {
-            let mut bits = three.iter().rev().fold(0, |bits, &own| bits << SIDE | u64::from(own));
-            while bits != 0 {
-                slime[len] = first + bits.trailing_zeros() as u16;
-                (len, bits) = (len + 1, bits & (bits - 1));
-            }
-        }
-        let total = |adds: &[Sixteen; CHUNKS]| {
-            slime[..len].iter().fold([0; 16], |sums: Sixteen, &chunk| {
-                let adds = adds[usize::from(chunk)];
-                from_fn(|lane| sums[lane].wrapping_add(adds[lane]))
-            })
-        };
+        let slime = Slime::of(columns);
+        let total = |adds| slime.total(adds);
         let mut best = (worst, u32::MAX);
         for (plot, bound) in total(&self.plot_adds).into_iter().enumerate() {
             if (self.shortfall(bound.into()), spot(plot, 0)) < best {
@@ -133,6 +121,49 @@ impl Scorer {
             }
         }
         Some(best).filter(|&(_, spot)| spot != u32::MAX)
+    }
+
+    /// The count of a ring of blocks at every spot.
+    pub fn counts(&self, columns: &Columns) -> [u16; 256] {
+        let (slime, mut counts) = (Slime::of(columns), [0; 256]);
+        for (plot, adds) in self.adds.iter().enumerate() {
+            for (own, count) in slime.total(adds).into_iter().enumerate() {
+                counts[spot(plot, own) as usize] = count;
+            }
+        }
+        counts
+    }
+}
+
+/// The slime chunks of a square, by their numbers.
+struct Slime {
+    chunks: [u16; CHUNKS],
+    len: usize,
+}
+
+impl Slime {
+    #[inline(always)]
+    fn of(columns: &Columns) -> Self {
+        let (mut chunks, mut len) = ([0; CHUNKS], 0);
+        for (first, three) in (0..).step_by(3 * SIDE).zip(columns.chunks(3)) {
+            let mut bits = three.iter().rev().fold(0, |bits, &own| bits << SIDE | u64::from(own));
+            while bits != 0 {
+                chunks[len] = first + bits.trailing_zeros() as u16;
+                (len, bits) = (len + 1, bits & (bits - 1));
+            }
+        }
+        Self { chunks, len }
+    }
+
+    #[inline(always)]
+    fn total(&self, adds: &[Sixteen; CHUNKS]) -> Sixteen {
+        let mut sums = [0u16; 16];
+        for &chunk in &self.chunks[..self.len] {
+            for (sum, add) in sums.iter_mut().zip(adds[usize::from(chunk)]) {
+                *sum = sum.wrapping_add(add);
+            }
+        }
+        sums
     }
 }
 

@@ -100,6 +100,7 @@ impl Engine<Sweep> for CpuCluster {
                 let pieces = (0..sweep.rect.tile_count(width, height)).into_par_iter();
                 pieces.map(move |index| (sweep, sweep.rect.tile(width, height, index)))
             });
+            let pieces = pieces.filter(|&(_, piece)| self.plan.touches(piece));
             pieces.for_each_init(Totals::new, |totals, piece| {
                 dispatch!(self.level, simd => self.search(simd, piece, totals, harvest))
             });

@@ -17,8 +17,8 @@ use crate::algo::{Candidate, Harvest};
 use crate::cpu::columns::Source;
 use crate::cpu::ones;
 use crate::error::Result;
-use crate::questions::cluster::{Cluster, SITE_REACH, Sweep};
-use crate::slime::Rect;
+use crate::questions::cluster::{Cluster, Columns, SITE_REACH, Sweep};
+use crate::slime::{ChunkPos, Rect, Ring};
 
 /// The share of centres from which districts cost less than a look around each.
 const COMMON: f64 = 0.004;
@@ -63,24 +63,36 @@ impl Judge {
             self.by_districts(sweeps, harvest);
             return Ok(());
         }
-        let narrow =
-            |sweep: &Sweep| Sweep { shortfalls: *sweep.shortfalls.start()..=worst, ..*sweep };
+        // By a stricter count, a centre that had more slime than this stage wants may fall into it.
+        let best = if self.plan.stricter.is_some() { 0 } else { *first.shortfalls.start() };
+        let narrow = |sweep: &Sweep| Sweep { shortfalls: best..=worst, ..*sweep };
         let shortlist = harvest.shortlist();
         sweep(&sweeps.iter().map(narrow).collect::<Vec<_>>(), &shortlist)?;
-        self.best_first(shortlist.finish().0.candidates, harvest);
+        self.best_first(first, shortlist.finish().0.candidates, harvest);
         Ok(())
     }
 
-    fn best_first(&self, mut centers: Vec<Candidate>, harvest: &Harvest) {
+    /// The slime chunks around `center`.
+    pub fn columns(&self, center: ChunkPos) -> Columns {
+        self.source.square(self.level, center.offset(-Ring::REACH, -Ring::REACH))
+    }
+
+    fn best_first(&self, sweep: &Sweep, mut centers: Vec<Candidate>, harvest: &Harvest) {
         centers.par_sort_unstable();
         let is_open = |candidate: &&Candidate| {
             !harvest.is_abandoned() && harvest.ceiling().is_none_or(|ceiling| **candidate < ceiling)
         };
         centers.iter().take_while(is_open).par_bridge().for_each_init(
             Totals::new,
-            |totals, &candidate| {
+            |totals, &by_slime| {
+                let center = by_slime.chunk();
+                let candidate = self.plan.strictly(by_slime, || self.columns(center));
+                let Some(candidate) = candidate.filter(|own| sweep.wants(own) && is_open(&own))
+                else {
+                    return;
+                };
                 let is_site = dispatch!(self.level, simd => {
-                    self.cover(simd, totals, Rect::around(candidate.chunk(), 0));
+                    self.cover(simd, totals, Rect::around(center, 0));
                     self.is_site(simd, totals, candidate)
                 });
                 if is_site {
@@ -141,7 +153,8 @@ impl Judge {
         let mut sites = Vec::new();
         for index in 0..district.tile_count(SIDE, SIDE) {
             let square = district.tile(SIDE, SIDE, index);
-            if let Some(best) = self.better::<S, false>(simd, totals, square, None)
+            if self.plan.touches(square)
+                && let Some(best) = self.better::<S, false>(simd, totals, square, None)
                 && self.is_site(simd, totals, best)
             {
                 sites.push(best);
@@ -188,7 +201,14 @@ impl Judge {
                     #[inline(always)]
                     || totals.columns(simd, center),
                 );
-                if candidate.is_some() && (best.is_none() || candidate < best) {
+                let is_better = |own: &Candidate| best.is_none_or(|best| *own < best);
+                let Some(by_slime) = candidate.filter(is_better) else { continue };
+                let candidate = plan.strictly(
+                    by_slime,
+                    #[inline(always)]
+                    || totals.columns(simd, center),
+                );
+                if candidate.as_ref().is_some_and(is_better) {
                     best = candidate;
                     if ANY {
                         return best;

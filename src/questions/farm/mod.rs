@@ -1,0 +1,181 @@
+//! Where to stand for the most live blocks. `docs/farm.md` has the reasoning.
+//!
+//! A live block is a slime block, so `cluster`'s count bounds this one. The search is `cluster`'s,
+//! layout and back ends included, with a stricter count for the few centres that pass.
+
+mod cases;
+mod live;
+
+use super::cluster::{Cluster, Goal};
+use crate::algo::{Candidate, Hit};
+use crate::error::{Result, refuse};
+use crate::farm::Farm;
+use crate::files::{Field, Heading, Record, Terms};
+use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::slime::{Area, BlockPos, Rect, Ring, SlimeMap};
+use live::Live;
+
+pub(super) const KIND: Kind = Kind {
+    command: "farm",
+    layout: 1,
+    heading,
+    rank: |_, area, row| {
+        let &[x, _, z, live] = row.first_chunk()?;
+        Some(Candidate::new(area, !live as u64, BlockPos { x: x as i32, z: z as i32 }.chunk(), 0))
+    },
+    planted: cases::planted,
+    known: cases::known,
+    beyond: None,
+    needs_cufft: false,
+};
+
+fn heading(Record { terms, top, .. }: &Record) -> Heading {
+    Heading {
+        subject: vec![
+            terms.line("Seed: ", "seed"),
+            top.map(|sites| format!("Goal: the {sites} sites with the most live blocks")),
+            terms.line("Near: ", "near"),
+            terms.line("Standing: ", "standing"),
+            terms.line("Floor: ", "floor"),
+            terms.line("Y offset: ", "y_offset"),
+            terms.line("Biomes: ", "biomes"),
+        ],
+        caveat: None,
+        fields: vec![
+            Field::BLOCK_X,
+            Field("block_y", |hit| hit.site.map_or(0, |site| site.y.into())),
+            Field::BLOCK_Z,
+            Field::score("live"),
+            Field("slime", |hit| hit.site.map_or(0, |site| site.slime.into())),
+            Field("chunks", |hit| hit.site.map_or(0, |site| site.chunks.into())),
+            Field::DISTANCE,
+            Field::SEED,
+        ],
+    }
+}
+
+/// The blocks inside the world border that are no further than `blocks` from `center`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Within {
+    center: BlockPos,
+    blocks: u32,
+}
+
+impl Within {
+    /// From any block to any other.
+    const WHOLE_WORLD: u32 = 85_000_000;
+
+    /// Up to `blocks` from `center`, in a straight line.
+    pub fn new(center: BlockPos, blocks: u32) -> Result<Self> {
+        Ok(Self { center: inside(center)?, blocks: blocks.min(Self::WHOLE_WORLD) })
+    }
+
+    /// Every block inside the border.
+    pub fn whole_world() -> Self {
+        Self { center: BlockPos::default(), blocks: Self::WHOLE_WORLD }
+    }
+
+    #[inline]
+    fn holds(self, block: BlockPos) -> bool {
+        block == block.inside_border()
+            && block.square_to(self.center) <= u128::from(self.blocks).pow(2)
+    }
+
+    fn touches(self, chunks: Rect) -> bool {
+        let (min, max) = (chunks.min.block(0), chunks.max.block(255));
+        self.holds(BlockPos {
+            x: self.center.x.clamp(min.x, max.x),
+            z: self.center.z.clamp(min.z, max.z),
+        })
+    }
+
+    fn area(self) -> Result<Area> {
+        let corner = |reach: i32| {
+            BlockPos { x: self.center.x + reach, z: self.center.z + reach }.inside_border().chunk()
+        };
+        Area::between(corner(-(self.blocks as i32)), corner(self.blocks as i32))
+    }
+}
+
+fn inside(block: BlockPos) -> Result<BlockPos> {
+    if block != block.inside_border() {
+        refuse!("block {block} is beyond the world border, which is 29,999,984 from the origin");
+    }
+    Ok(block)
+}
+
+#[derive(Clone, Debug)]
+struct BestSites {
+    farm: Farm,
+    within: Within,
+    /// What distances are measured from.
+    near: BlockPos,
+    sites: u32,
+}
+
+impl Job {
+    /// The `sites` best places for `farm` to stand `within` reach, by their live blocks. Each hit
+    /// has its [`Hit::site`], and its distance from `near`.
+    pub fn farm(farm: Farm, within: Within, near: BlockPos, sites: u32) -> Result<Self> {
+        Goal::Most(sites).checked(farm.ring)?;
+        let (rule, near) = (farm.map.rule, inside(near)?);
+        Ok(Self::new(BestSites { farm, within, near, sites }, within.area()?).with_rule(rule))
+    }
+}
+
+impl BestSites {
+    /// With the job's rule, which may have been changed since.
+    fn for_job(&self, job: &Job) -> Self {
+        let map = SlimeMap { rule: job.rule, ..self.farm.map };
+        Self { farm: Farm { map, ..self.farm.clone() }, ..*self }
+    }
+
+    /// A hit on its block, counted by the plain rule.
+    fn counted(&self, hit: Hit) -> Hit {
+        let site = self.farm.site(hit.block);
+        Hit { score: site.live, distance: hit.block.distance(self.near), site: Some(site), ..hit }
+    }
+}
+
+impl Question for BestSites {
+    fn command(&self) -> &'static str {
+        "farm"
+    }
+
+    fn terms(&self) -> Terms {
+        let (farm, Within { center, blocks }) = (&self.farm, self.within);
+        let biomes = farm.biomes.as_ref().map_or("not checked".into(), |biomes| {
+            format!("{}{}", biomes.version(), if biomes.is_large() { ", large" } else { "" })
+        });
+        Terms::default()
+            .with_number("seed", Some(farm.map.seed))
+            .with_text("near", format!("{} {}", self.near.x, self.near.z))
+            .with_text("standing", format!("within {blocks} of {} {}", center.x, center.z))
+            .with_number("floor", Some(farm.floor))
+            .with_number("y_offset", Some(farm.y_offset))
+            .with_text("biomes", biomes)
+    }
+
+    fn estimate(&self, positions: f64) -> Estimate {
+        Estimate { hits_per_position: (f64::from(self.sites) / positions).min(1.0), positions }
+    }
+
+    fn task(&self, job: &Job, counting: bool) -> Result<Box<dyn Task>> {
+        let (farm, goal) = (&self.farm, Goal::Most(self.sites));
+        let mut plan = Cluster::new(job, farm.map.seed, goal, farm.ring, counting);
+        plan.stricter = Some(Box::new(Live::new(self.for_job(job))));
+        task(job, plan)
+    }
+
+    fn naive(&self, job: &Job) -> Result<Vec<Hit>> {
+        Ok(cases::sites(&self.for_job(job), job))
+    }
+
+    fn ring(&self) -> Option<Ring> {
+        Some(self.farm.ring)
+    }
+
+    fn top(&self) -> Option<u64> {
+        Some(self.sites.into())
+    }
+}

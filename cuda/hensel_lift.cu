@@ -231,7 +231,7 @@ struct CopySpokes {
     u32 by_column[SPOKES][MAX_COLUMNS], by_row[SPOKES][MAX_ROWS], bases[SPOKES];
 
     // The whole block must call it.
-    __device__ __forceinline__ void prepare(const HenselArgs& job, RootArgs root) {
+    METHOD void prepare(const HenselArgs& job, RootArgs root) {
         __syncthreads();
         for (u32 task = threadIdx.x; task < SPOKES * (root.columns + root.rows); task += LOWERS) {
             u32 index = task % SPOKES, copy = task / SPOKES;
@@ -248,7 +248,7 @@ struct CopySpokes {
         __syncthreads();
     }
 
-    __device__ __forceinline__ Spoke of(u32 cell, u32 distance) const {
+    METHOD Spoke of(u32 cell, u32 distance) const {
         return {distance, distance * STEP + bases[cell]};
     }
 };

@@ -35,11 +35,11 @@ struct BitPlace {
     u32 cycle, bit, word_mask;
 
     // Where `word` words on are. The padding lets reads run on from there without wrapping.
-    __device__ __forceinline__ const u32* find(const u32* bitmaps, u32 word) const {
+    METHOD const u32* find(const u32* bitmaps, u32 word) const {
         return bitmaps + (cycle + ((bit / 32 + word) & word_mask));
     }
 
-    __device__ __forceinline__ u32 read(const u32* at) const {
+    METHOD u32 read(const u32* at) const {
         return __funnelshift_r(__ldg(at), __ldg(at + 1), bit);
     }
 };

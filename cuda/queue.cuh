@@ -50,7 +50,7 @@ struct WarpQueue {
 
     // Takes `item` from each lane for which `has` is true. `work(item, valid)` is run by all lanes.
     template <class Work>
-    __device__ __forceinline__ void push(bool has, T item, Work work) {
+    METHOD void push(bool has, T item, Work work) {
         u32 lanes = __ballot_sync(ALL_LANES, has);
         if (has) slots[length + __popc(lanes & ((1u << lane()) - 1))] = item;
         length += __popc(lanes);
@@ -61,13 +61,13 @@ struct WarpQueue {
     }
 
     template <class Work>
-    __device__ __forceinline__ void finish(Work work) {
+    METHOD void finish(Work work) {
         if (length > 0) take(0, lane() < length, work);
         length = 0;
     }
 
     template <class Work>
-    __device__ __forceinline__ void take(u32 first, bool valid, Work work) {
+    METHOD void take(u32 first, bool valid, Work work) {
         __syncwarp();
         T item = slots[valid ? first + lane() : first];
         __syncwarp();

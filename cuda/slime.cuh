@@ -7,6 +7,7 @@ typedef unsigned long long u64;
 typedef long long i64;
 
 #define DEVICE static __device__ __forceinline__
+#define METHOD __device__ __forceinline__
 // Marks a struct that Rust has too. The build compares their fields; see src/gpu/mirror.rs.
 #define MIRRORED
 
@@ -116,18 +117,18 @@ DEVICE u32 upper_word(u32 a, u32 b, u32 c) {
 struct Bits {
     float halves[2] = {1 << 23, 1 << 23};
 
-    __device__ __forceinline__ void set(int bit, bool is_set) {
+    METHOD void set(int bit, bool is_set) {
         asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.rn.f32 %0, %0, %2; }"
             : "+f"(halves[bit / 16])
             : "r"((u32)is_set), "f"((float)(1 << bit % 16)));
     }
 
-    __device__ __forceinline__ u32 word() const {
+    METHOD u32 word() const {
         return __byte_perm(__float_as_uint(halves[0]), __float_as_uint(halves[1]), 0x5410);
     }
 };
 
-// The slime chunks of a patch COLUMNS wide, row by row from bit 0. `columns` holds each column's
+// The slime chunks of a patch COLUMNS wide, column by column from bit 0. `columns` holds each column's
 // raised term, and `rows` each row's, with the seed.
 //
 // A state's upper word `top` is twice the draw plus a bit, so the chunk is slime when top % 20 < 2.
@@ -136,11 +137,12 @@ struct Bits {
 template <int COLUMNS>
 DEVICE u32 slime_word(u64 key, const u64* columns, const u64* rows) {
     constexpr u32 TWENTIETH = 214748365;
+    constexpr int ROWS = 32 / COLUMNS;
     Bits bits;
     u32 greatest = 0;
 #pragma unroll
     for (int bit = 0; bit < 32; bit++) {
-        u64 state = (columns[bit % COLUMNS] + rows[bit / COLUMNS]) ^ raised(key);
+        u64 state = (columns[bit / ROWS] + rows[bit % ROWS]) ^ raised(key);
         u32 top = upper_word(state, (u32)MULTIPLIER, raised(INCREMENT));
         top = multiply_add(state >> 32, (u32)MULTIPLIER, multiply_add(state, MULTIPLIER >> 32, top));
         greatest = max(greatest, top);
@@ -152,8 +154,8 @@ DEVICE u32 slime_word(u64 key, const u64* columns, const u64* rows) {
 #pragma unroll
         for (int column = 0; column < COLUMNS; column++) {
 #pragma unroll 1
-            for (int row = 0; row < 32 / COLUMNS; row++) {
-                word |= (u32)is_slime(key, (columns[column] + rows[row]) >> 16) << (row * COLUMNS + column);
+            for (int row = 0; row < ROWS; row++) {
+                word |= (u32)is_slime(key, (columns[column] + rows[row]) >> 16) << (column * ROWS + row);
             }
         }
     }

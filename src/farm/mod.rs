@@ -12,6 +12,8 @@ pub(crate) type Rows = [u16; 16];
 #[derive(Clone, Debug)]
 pub struct Farm {
     pub(crate) map: SlimeMap,
+    /// Bedrock needs none but for biomes.
+    pub(crate) has_seed: bool,
     pub(crate) floor: i32,
     pub(crate) y_offset: i32,
     pub(crate) ring: Ring,
@@ -32,13 +34,33 @@ impl Farm {
         } else if floor <= Self::BOTTOM {
             refuse!("the floor is at y = {floor}, and nothing can stand below y = -63");
         }
-        let ring = Ring::blocks(y_offset)?;
-        Ok(Self { map: SlimeMap { rule, seed }, floor, y_offset, ring, biomes: None })
+        let (ring, has_seed) = (Ring::blocks(y_offset)?, rule.uses_seed());
+        Ok(Self { map: SlimeMap { rule, seed }, has_seed, floor, y_offset, ring, biomes: None })
+    }
+
+    /// A farm in Bedrock Edition, where the simulation distance decides what is in range.
+    pub fn bedrock(
+        seed: Option<i64>,
+        floor: i32,
+        y_offset: i32,
+        simulation_distance: u32,
+    ) -> Result<Self> {
+        let farm = Self::new(Rule::BEDROCK, seed.unwrap_or(0), floor, y_offset)?;
+        Ok(Self {
+            has_seed: seed.is_some(),
+            ring: farm.ring.simulated(simulation_distance)?,
+            ..farm
+        })
     }
 
     /// Counts only the blocks whose biome spawns slimes.
     pub fn with_biomes(self, biomes: Biomes) -> Self {
-        Self { map: SlimeMap { seed: biomes.seed(), ..self.map }, biomes: Some(biomes), ..self }
+        Self {
+            map: SlimeMap { seed: biomes.seed(), ..self.map },
+            has_seed: true,
+            biomes: Some(biomes),
+            ..self
+        }
     }
 
     /// The biomes that decide which blocks are live, if they are known.
@@ -65,16 +87,19 @@ impl Farm {
     /// The same farm with its floor at height `y`, and the player where they were.
     pub(crate) fn at_height(&self, y: i32) -> Result<Self> {
         let moved = Self::new(self.map.rule, self.map.seed, y, self.stand_y() - y)?;
-        Ok(Self { biomes: self.biomes.clone(), ..moved })
+        let simulated = |distance| moved.ring.simulated(distance as u32);
+        let ring = self.ring.simulation.map_or(Ok(moved.ring), simulated)?;
+        Ok(Self { floor: y, y_offset: moved.y_offset, ring, ..self.clone() })
     }
 
     /// The range within which slimes spawn: over the first distance, and up to the second.
     pub(crate) fn range(&self) -> (i32, i32) {
-        (24, 128)
+        (24, self.ring.far())
     }
 
-    pub(crate) fn is_live(&self, biome: Biome) -> bool {
-        biome.is_live()
+    /// Whether slimes spawn in `biome`. Bedrock has none in rivers either.
+    pub fn is_live(&self, biome: Biome) -> bool {
+        biome.is_live() && !(self.map.rule == Rule::BEDROCK && biome == Biome::River)
     }
 
     /// The blocks of a chunk's floor whose biome spawns slimes, be it a slime chunk or not.
@@ -86,7 +111,10 @@ impl Farm {
 
     /// The blocks of a chunk's floor that are in range of a player on `block`.
     pub(crate) fn rows_in_range(&self, block: BlockPos, chunk: ChunkPos) -> Rows {
-        let BlockPos { x, z } = chunk.corner();
+        let (BlockPos { x, z }, own) = (chunk.corner(), block.chunk());
+        if !self.ring.runs(chunk.x - own.x, chunk.z - own.z) {
+            return [0; 16];
+        }
         let bit = |dx, dz| u16::from(self.ring.holds(x + dx - block.x, z + dz - block.z)) << dx;
         std::array::from_fn(|dz| (0..16).map(|dx| bit(dx, dz as i32)).sum())
     }

@@ -68,6 +68,19 @@ pub(crate) fn read_claims(
             Line::Skipped(note) => each(Entry::Note(note)),
             Line::Own(_) => unreachable!("results have no lines of their own"),
             Line::Row(row) => {
+                // Only Bedrock's rows have a column for the seed and nothing in it.
+                let is_seedless = matches!(row.text(Seed), Some("" | "null"));
+                let has_seed = !is_seedless && row.text(Seed).is_some();
+                if has_seed && !context.rule.uses_seed() {
+                    refuse!("this row has a seed, and Bedrock's results above it have none");
+                } else if is_seedless && context.rule.uses_seed() && row.text(Distance).is_some() {
+                    Arc::make_mut(&mut context).rule = Rule::BEDROCK;
+                    if each(Entry::Note("Rows with an empty seed are taken as Bedrock's"))?
+                        .is_break()
+                    {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                }
                 let is_open = context.position_if_blocks.is_some() && row.chunk()?.is_none();
                 let mut claim = claim(number, row, &context)?;
                 if is_open && let Some(block) = settle_position(&mut context, claim.seed) {
@@ -110,7 +123,8 @@ fn claim(line: u64, row: Row, context: &Context) -> Result<Claim> {
     if row.text(Column::Count).is_some() {
         refuse!("these are results of cluster, which hold no pattern to refine");
     }
-    let Some(seed) = row.number(Seed)?.or(context.seed) else {
+    let seed = if context.rule.uses_seed() { row.number(Seed)?.or(context.seed) } else { Some(0) };
+    let Some(seed) = seed else {
         refuse!("the row has no seed, and no \"# Seed: N\" line is above it");
     };
     let Some(position) = row.chunk()?.or(context.position).or(context.position_if_blocks) else {
@@ -130,6 +144,8 @@ fn context_after(context: &mut Arc<Context>, comment: &str) -> Result<()> {
         Arc::make_mut(context).seed = Some(integer(&first_word(value), "seed")?);
     } else if key == "salt" {
         Arc::make_mut(context).rule = Rule::with_salt(integer(&first_word(value), "salt")?)?;
+    } else if key == "edition" && first_word(value) == "bedrock" {
+        Arc::make_mut(context).rule = Rule::BEDROCK;
     } else if key == "pattern" && value.starts_with(|c: char| c.is_ascii_digit()) {
         Arc::make_mut(context).pattern = Some(Pattern::from_one_line(value)?);
     } else if let Some((_, version)) =

@@ -11,6 +11,7 @@ use super::Format;
 pub(crate) struct Record {
     pub command: String,
     pub format: Format,
+    pub bedrock: Option<bool>,
     pub salt: u32,
     pub area: [i32; 4],
     #[serde(rename = "first_ring")]

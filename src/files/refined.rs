@@ -6,6 +6,7 @@ use super::Format;
 use super::rows::{Value, write_row};
 use super::sheet::TEXT_VERSION;
 use crate::algo::refine::{Grown, Growth};
+use crate::slime::Rule;
 
 const RECT_NAMES: [&str; 10] = [
     "area",
@@ -65,7 +66,7 @@ pub(crate) fn is_grown(file: &mut dyn BufRead) -> bool {
         let as_json = start.starts_with(object.as_bytes()).then_some(&start[..]);
         (after(Format::Text).map(|rows| (rows, "(x.@)TRUNCATED".to_owned())))
             .or(after(Format::Csv).map(|rows| (rows, ".truefalse".to_owned())))
-            .or(as_json.map(|rows| (rows, names.concat() + "{\":.}truefalse")))
+            .or(as_json.map(|rows| (rows, names.concat() + "{\":.}truefalsenull")))
     });
     let Some((rows, symbols)) = rows else { return false };
     let mut is_known = [false; 256];
@@ -88,11 +89,18 @@ macro_rules! append {
     };
 }
 
-pub(crate) fn write_grown(grown: &Grown, growth: Growth, format: Format, out: &mut Vec<u8>) {
+pub(crate) fn write_grown(
+    grown: &Grown,
+    rule: Rule,
+    growth: Growth,
+    format: Format,
+    out: &mut Vec<u8>,
+) {
     let Grown { size, corner, rect: (width, height), bounds, truncated, .. } = *grown;
     let (block, hit) = (corner.corner(), grown.position.corner());
     let density = Value::Share(f64::from(size) / f64::from(bounds.0 * bounds.1));
-    let (long, short, seed) = (of(width.max(height)), of(width.min(height)), of(grown.seed));
+    let (long, short) = (of(width.max(height)), of(width.min(height)));
+    let seed = if rule.uses_seed() { of(grown.seed) } else { Value::Empty };
     let (size, width, height) = (of(size), of(width), of(height));
     let (x, z, block_x, block_z) = (of(corner.x), of(corner.z), of(block.x), of(block.z));
     let (box_width, box_height, hit_x, hit_z) = (of(bounds.0), of(bounds.1), of(hit.x), of(hit.z));

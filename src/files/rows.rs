@@ -99,6 +99,7 @@ pub(super) enum Value {
     /// A share from 0 to 1, to six places.
     Share(f64),
     Flag(bool),
+    Empty,
 }
 
 impl Value {
@@ -115,6 +116,7 @@ impl Value {
                 line.extend_from_slice(&[digits[1], b'.']);
                 line.extend_from_slice(&digits[2..8]);
             }
+            Self::Empty => {}
             Self::Flag(flag) => line.extend_from_slice(if flag { b"true" } else { b"false" }),
         }
     }
@@ -129,12 +131,16 @@ pub(super) fn write_row<'a>(
     let is_json = format == Format::Jsonl;
     line.extend(is_json.then_some(b'{'));
     for (name, value) in fields {
-        let quote = (is_json && name == "seed").then_some(b'"');
+        let is_null = is_json && matches!(value, Value::Empty);
+        let quote = (is_json && name == "seed" && !is_null).then_some(b'"');
         if is_json {
             line.extend([b'"'].into_iter().chain(name.bytes()).chain(*b"\":").chain(quote));
         }
         value.append(line);
         line.extend(quote);
+        if is_null {
+            line.extend_from_slice(b"null");
+        }
         line.push(b',');
     }
     line.pop();

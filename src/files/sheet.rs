@@ -63,7 +63,11 @@ impl Sheet {
         let ([x0, z0, x1, z1], [shard, shards]) = (record.area, record.shard);
         let title = format!("slimefind {} results (format {TEXT_VERSION})", record.command);
         let comments = [Some(title)].into_iter().chain(subject).chain([
-            Some(format!("Salt: {}", record.salt)),
+            Some(
+                record
+                    .bedrock
+                    .map_or(format!("Salt: {}", record.salt), |_| "Edition: Bedrock".into()),
+            ),
             Some(format!("Area: {x0} {z0} {x1} {z1}")),
             (record.first_shell > 0).then(|| format!("From distance: {}", record.first_shell)),
             (shards > 1).then(|| format!("Shard: {shard}/{shards}")),
@@ -81,9 +85,13 @@ impl Sheet {
     /// Writes a row for each hit, and lets readers see them.
     pub fn write(&self, hits: &[Hit], out: &mut impl Write) -> io::Result<()> {
         let mut line = Vec::new();
+        let has_no_seed = self.record.bedrock.is_some() && !self.record.terms.has("seed");
         for hit in hits {
             line.clear();
-            let values = self.fields.iter().map(|Field(name, of)| (*name, Value::Whole(of(hit))));
+            let values = self.fields.iter().map(|&Field(name, of)| {
+                let is_empty = has_no_seed && name == Field::SEED.0;
+                (name, if is_empty { Value::Empty } else { Value::Whole(of(hit)) })
+            });
             write_row(self.record.format, values, &mut line);
             out.write_all(&line)?;
         }

@@ -1,12 +1,13 @@
 //! Finding a card and loading kernels onto it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream, sys};
 use cudarc::nvrtc::Ptx;
 
 use super::OrGpuError;
+use super::memory::Buffer;
 use crate::error::{Error, Result};
 
 include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
@@ -34,6 +35,7 @@ pub(crate) struct Gpu {
     pub(crate) processors: u32,
     /// The items in a queue at first, and at most while work can still be split.
     pub(crate) queue_sizes: (usize, usize),
+    pub(super) bedrock: Arc<Mutex<Option<Buffer<u32>>>>,
 }
 
 impl Gpu {
@@ -73,7 +75,13 @@ impl Gpu {
         let processors =
             context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT).or_gpu_error()?;
         let (stream, queue_sizes) = (context.default_stream(), (1 << 20, 1 << 23));
-        Ok(Self { stream, name, processors: processors as u32, queue_sizes })
+        Ok(Self {
+            stream,
+            name,
+            processors: processors as u32,
+            queue_sizes,
+            bedrock: Arc::default(),
+        })
     }
 
     /// The same card with queues so short that they overflow, to test the retries.
@@ -83,7 +91,7 @@ impl Gpu {
 
     /// Whether the driver accepts the kernels, which it does not if it is older than they are.
     pub fn check_kernels(&self) -> Result<()> {
-        self.load("cluster", ["sweep"]).map(drop)
+        self.load("bedrock", ["tabulate"]).map(drop)
     }
 
     /// Free bytes of the card's memory.

@@ -16,6 +16,7 @@ include!(concat!(env!("OUT_DIR"), "/measures.rs"));
 pub(crate) trait Mirror: Copy {}
 
 impl Mirror for u8 {}
+impl Mirror for u16 {}
 impl Mirror for u32 {}
 impl Mirror for u64 {}
 impl Mirror for i64 {}

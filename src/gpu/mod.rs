@@ -2,12 +2,14 @@
 
 pub(crate) mod cufft;
 mod device;
+mod map;
 pub(crate) mod memory;
 pub(crate) mod mirror;
 pub(crate) mod queue;
 
 pub(crate) use cufft::check_cufft;
 pub(crate) use device::{Gpu, KERNEL_TARGET, Kernel};
+pub(crate) use map::MapArgs;
 pub(crate) use mirror::mirror;
 
 use crate::error::Error;

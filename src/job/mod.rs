@@ -36,7 +36,7 @@ impl Job {
         Self { question, area, rule, shard, first_shell: 0, any_order: false }
     }
 
-    /// Uses a server's rule in place of the game's.
+    /// Uses a server's rule or Bedrock's, in place of Java Edition's own.
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
@@ -102,12 +102,13 @@ impl Job {
         Record {
             command: self.question.command().into(),
             format,
+            bedrock: (self.rule == Rule::BEDROCK).then_some(true),
             salt: self.rule.salt(),
             area: [min.x, min.z, max.x, max.z],
             first_shell: self.first_shell,
             shard: [self.shard.index, self.shard.count],
             top: self.question.top(),
-            terms: self.question.terms(),
+            terms: self.question.terms(self.rule),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::algo::{Candidate, Hit};
 use crate::error::Result;
 use crate::files::{Heading, Record, Sheet, Terms};
 use crate::pattern::Pattern;
-use crate::slime::{Area, Ring};
+use crate::slime::{Area, Ring, Rule};
 
 /// The part of a job that is particular to its search.
 pub(crate) trait Question: Debug + Send + Sync + RefUnwindSafe {
@@ -16,7 +16,7 @@ pub(crate) trait Question: Debug + Send + Sync + RefUnwindSafe {
     fn command(&self) -> &'static str;
 
     /// Everything in it that decides the rows.
-    fn terms(&self) -> Terms;
+    fn terms(&self, rule: Rule) -> Terms;
 
     /// Roughly what so many positions of the area hold.
     fn estimate(&self, positions: f64) -> Estimate;
@@ -69,6 +69,8 @@ pub(crate) struct Kind {
     pub known: fn() -> Result<Vec<Known>>,
     /// A check of what no job that small can reach.
     pub beyond: Option<fn(Scene) -> Result<Trial>>,
+    /// Whether its cases are also made for Bedrock's rule.
+    pub has_bedrock: bool,
     pub needs_cufft: bool,
 }
 

@@ -10,13 +10,14 @@ use crate::algo::Hit;
 use crate::error::{Error, Result};
 use crate::pattern::{Cell, Pattern};
 use crate::slime::java::FIRST_REJECTED;
-use crate::slime::{Area, ChunkPos, Java, Rect, Seed48, WORLD_RADIUS};
+use crate::slime::{Area, ChunkPos, Java, Rect, Rule, Seed48, WORLD_RADIUS};
 
 /// A place in a random world.
 pub(crate) struct Scene {
     pub round: u64,
     pub random: Rng,
-    pub rule: Java,
+    pub java: Java,
+    pub is_bedrock: bool,
     pub seed: i64,
     pub position: ChunkPos,
 }
@@ -37,13 +38,32 @@ impl Scene {
                 && rule.accepts(sum) == round.is_multiple_of(2)
         });
         let sum = sum.filter(|_| round % 4 != 3).unwrap_or_else(|| random.u64(..));
-        Self { round, seed: Seed48::with_sum(position, sum).world_seed(), random, rule, position }
+        Self {
+            round,
+            seed: Seed48::with_sum(position, sum).world_seed(),
+            random,
+            java: rule,
+            is_bedrock: false,
+            position,
+        }
+    }
+
+    /// The same in Bedrock, moved to where its codes turn over: zero, a power of two or the border.
+    pub fn in_bedrock(self) -> Self {
+        let (x, z) = [(0, 0), (-1 << 16, 1 << 20), (WORLD_RADIUS, -WORLD_RADIUS)]
+            .get(self.round as usize % 5)
+            .map_or((self.position.x, self.position.z), |&edge| edge);
+        Self { is_bedrock: true, position: ChunkPos::new(x, z), ..self }
+    }
+
+    pub fn rule(&self) -> Rule {
+        if self.is_bedrock { Rule::BEDROCK } else { self.java.rule() }
     }
 
     /// The chunk at the position, and up to so many other slime chunks and plain ones beyond it.
     pub fn pattern(&mut self, side: u32, slime: usize, others: usize) -> Pattern {
-        let is_slime =
-            |at: ChunkPos| self.rule.is_slime(self.seed, self.position.offset(at.x, at.z));
+        let rule = self.rule();
+        let is_slime = |at: ChunkPos| rule.is_slime(self.seed, self.position.offset(at.x, at.z));
         let square = Rect::sized(ChunkPos::default(), side, side).chunks();
         let mut cells: Vec<_> =
             square.map(|at| Cell { dx: at.x, dz: at.z, slime: is_slime(at) }).collect();

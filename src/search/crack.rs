@@ -59,9 +59,9 @@ impl Observations {
     /// As [`crack`], but finds every seed that fits within the margin, and tells `observer` how many
     /// solves are done. A margin that would take more than seconds is an error that says so.
     pub fn crack(&self, rule: Rule, mut observer: impl FnMut(Event)) -> Result<Cracked> {
-        let (seen, margin) = (distinct(&self.seen)?, self.margin);
+        let (java, seen, margin) = (rule.java()?, distinct(&self.seen)?, self.margin);
         let split = plan(&seen, margin)?;
-        let mut solver = Solver::new(rule.java()?, Area::whole_world(), Vec::new());
+        let mut solver = Solver::new(java, Area::whole_world(), Vec::new());
         let (mut seeds, mut candidates) = (BTreeSet::new(), 0);
         for (done, kept) in split.subsets(&seen).enumerate() {
             let (done, total, hits) = (done as f64, split.solves(), seeds.len() as u64);

@@ -17,14 +17,14 @@ pub(super) struct Cases {
 
 impl Cases {
     pub fn new(kind: &Kind, rounds: Range<u64>) -> Result<Self> {
-        let planted = |round| {
-            let job = (kind.planted)(&mut Scene::new(round))?;
+        let planted = |mut scene| {
+            let job = (kind.planted)(&mut scene)?;
             job.question.naive(&job).map(|hits| (job, hits))
         };
         let beyond = rounds.clone().filter_map(|round| Some(kind.beyond?(Scene::new(round))));
         Ok(Self {
             beyond: beyond.collect::<Result<_>>()?,
-            planted: rounds.map(planted).collect::<Result<_>>()?,
+            planted: scenes(kind, rounds).map(planted).collect::<Result<_>>()?,
             known: (kind.known)()?,
         })
     }
@@ -47,6 +47,11 @@ impl Cases {
         known().try_for_each(|case| check_known(case, hardware))?;
         Ok(self.planted.len() + self.beyond.len() + known().count())
     }
+}
+
+fn scenes(kind: &Kind, rounds: Range<u64>) -> impl Iterator<Item = Scene> {
+    let in_bedrock = rounds.clone().filter(|_| kind.has_bedrock).map(Scene::new);
+    rounds.map(Scene::new).chain(in_bedrock.map(Scene::in_bedrock))
 }
 
 fn check_known(case: &Known, hardware: &Hardware) -> Result<()> {
@@ -125,7 +130,8 @@ mod tests {
 
     fn jobs(rounds: Range<u64>) -> impl Iterator<Item = (Job, u64)> {
         KINDS.iter().flat_map(move |kind| {
-            rounds.clone().map(|round| ((kind.planted)(&mut Scene::new(round)).unwrap(), round))
+            scenes(kind, rounds.clone())
+                .map(|mut scene| ((kind.planted)(&mut scene).unwrap(), scene.round))
         })
     }
 

@@ -38,11 +38,10 @@ pub(super) fn crack() -> Result<usize> {
             .iter()
             .map(|cell| Observation::new(cell.at(position), cell.slime))
             .collect();
-        let is_found =
-            crate::crack(scene.rule.rule(), &seen)?.fits.iter().any(|fit| fit.seed == seed);
+        let is_found = crate::crack(scene.rule(), &seen)?.fits.iter().any(|fit| fit.seed == seed);
         let wrong = scene.random.usize(..seen.len());
         seen[wrong].slime ^= true;
-        let suspects = crate::crack(scene.rule.rule(), &seen)?.suspects;
+        let suspects = crate::crack(scene.rule(), &seen)?.suspects;
         let is_named = suspects.iter().any(|(suspect, fits)| {
             *suspect == seen[wrong] && fits.iter().any(|fit| fit.seed == seed)
         });

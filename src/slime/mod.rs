@@ -1,6 +1,7 @@
 //! The game's side of things: the slime rule, seeds, coordinates and areas.
 
 mod area;
+pub(crate) mod bedrock;
 mod coords;
 pub(crate) mod java;
 mod place;

@@ -11,11 +11,13 @@ use crate::error::{Result, refuse};
 pub struct Ring {
     /// `None` for the ring of chunks.
     pub(crate) y_offset: Option<i32>,
+    /// Bedrock's simulation distance, which narrows a ring of blocks.
+    pub(crate) simulation: Option<i32>,
 }
 
 impl Ring {
     /// The 192 chunks with 1 < dx² + dz² ≤ 64.
-    pub const CHUNKS: Self = Self { y_offset: None };
+    pub const CHUNKS: Self = Self { y_offset: None, simulation: None };
     /// Either ring lies within this many chunks of the player's, along both axes.
     pub(crate) const REACH: i32 = 8;
 
@@ -26,7 +28,36 @@ impl Ring {
                 "nothing spawns over 128 blocks from the player, and the y offset is {y_offset}"
             );
         }
-        Ok(Self { y_offset: Some(y_offset.abs()) })
+        Ok(Self { y_offset: Some(y_offset.abs()), simulation: None })
+    }
+
+    /// This ring of blocks, as far as Bedrock spawns mobs in it at a simulation distance.
+    pub(crate) fn simulated(self, distance: u32) -> Result<Self> {
+        if !(4..=12).contains(&distance) {
+            refuse!("a simulation distance is from 4 to 12 chunks, not {distance}");
+        }
+        let ring = Self { simulation: Some(distance as i32), ..self };
+        if let Some(y) = self.y_offset.filter(|&y| y > ring.far()) {
+            refuse!(
+                "at simulation distance {distance} nothing spawns over {} blocks from the player, \
+                 and the y offset is {y}",
+                ring.far()
+            );
+        }
+        Ok(ring)
+    }
+
+    /// The farthest from the player that anything spawns.
+    #[inline(always)]
+    pub(crate) fn far(self) -> i32 {
+        if self.simulation == Some(4) { 44 } else { 128 }
+    }
+
+    /// Whether the game runs the chunk `(dx, dz)` from the player's. All that are within 44 blocks
+    /// are among those of distance 4.
+    #[inline]
+    pub(crate) fn runs(self, dx: i32, dz: i32) -> bool {
+        self.simulation.is_none_or(|distance| dx.abs() + dz.abs() < distance || distance == 4)
     }
 
     /// The slime chunks or slime blocks in the ring of a player on `block`, by the plain rule.
@@ -43,7 +74,9 @@ impl Ring {
     /// How many chunks or blocks the ring has.
     pub fn size(self) -> u32 {
         let chunks = Rect::around(Default::default(), Self::REACH).chunks();
-        chunks.map(|chunk| self.share(chunk.x, chunk.z, 0, 0)).sum()
+        // Where the chunks that run cut into it, it depends on the player's block, and is less.
+        let whole = Self { simulation: self.simulation.filter(|&distance| distance == 4), ..self };
+        chunks.map(|chunk| whole.share(chunk.x, chunk.z, 0, 0)).sum()
     }
 
     /// How much of the ring of a player on `block` is in `chunk`: 0 or 1, or up to 256 blocks.
@@ -59,17 +92,19 @@ impl Ring {
     pub(crate) fn share(self, dx: i32, dz: i32, x: i32, z: i32) -> u32 {
         if self == Self::CHUNKS {
             return (2..=64).contains(&(dx * dx + dz * dz)).into();
+        } else if !self.runs(dx, dz) {
+            return 0;
         }
         let within =
             |block: &i32| self.holds(dx * 16 + (block & 15) - x, dz * 16 + (block >> 4) - z);
         (0..256).filter(within).count() as u32
     }
 
-    /// Whether a ring of blocks has the one so far east and south of the player.
+    /// Whether a ring of blocks has the one so far east and south of the player, if its chunk runs.
     #[inline(always)]
     pub(crate) fn holds(self, east: i32, south: i32) -> bool {
         let y = self.y_offset.unwrap_or(0);
-        (24 * 24 + 1..=128 * 128).contains(&(east * east + south * south + y * y))
+        (24 * 24 + 1..=self.far() * self.far()).contains(&(east * east + south * south + y * y))
     }
 }
 

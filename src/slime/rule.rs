@@ -1,17 +1,18 @@
 //! Which chunks are slime. A search that only looks at chunks asks a [`SlimeMap`], and needs to
 //! know nothing of the rule behind it.
 
-use super::ChunkPos;
 use super::java::Java;
+use super::{ChunkPos, bedrock};
 use crate::error::{Result, refuse};
 
-/// Which chunks are slime: the game's rule, with the game's salt or a server's.
+/// Which chunks are slime: Java Edition's rule, with the game's salt or a server's, or Bedrock's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule(pub(crate) Edition);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edition {
     Java(Java),
+    Bedrock,
 }
 
 impl Default for Rule {
@@ -21,8 +22,11 @@ impl Default for Rule {
 }
 
 impl Rule {
-    /// The unmodified game's rule.
+    /// The rule of Java Edition, unmodified.
     pub const VANILLA: Self = Java::VANILLA.rule();
+
+    /// Bedrock Edition's rule. It is the same in every world, so any seed will do with it.
+    pub const BEDROCK: Self = Self(Edition::Bedrock);
 
     /// The rule of a Spigot server whose `seed-slime` is `salt`, from 0 to 2^31 − 1.
     pub fn with_salt(salt: i64) -> Result<Self> {
@@ -35,23 +39,35 @@ impl Rule {
         Ok(Java::with_salt(salt as u32).rule())
     }
 
-    /// The salt.
+    /// The salt. Bedrock has none, and gives 0.
     pub const fn salt(self) -> u32 {
-        let Edition::Java(java) = self.0;
-        java.salt()
+        match self.0 {
+            Edition::Java(java) => java.salt(),
+            Edition::Bedrock => 0,
+        }
     }
 
     /// Whether slimes spawn underground in `chunk` of the world with `seed`.
     #[inline]
     pub fn is_slime(self, seed: i64, chunk: ChunkPos) -> bool {
-        let Edition::Java(java) = self.0;
-        java.is_slime(seed, chunk)
+        match self.0 {
+            Edition::Java(java) => java.is_slime(seed, chunk),
+            Edition::Bedrock => bedrock::is_slime(chunk),
+        }
+    }
+
+    pub(crate) fn uses_seed(self) -> bool {
+        self != Self::BEDROCK
     }
 
     /// For the searches that work on the arithmetic of seeds.
     pub(crate) fn java(self) -> Result<Java> {
-        let Edition::Java(java) = self.0;
-        Ok(java)
+        match self.0 {
+            Edition::Java(java) => Ok(java),
+            Edition::Bedrock => refuse!(
+                "Bedrock's slime chunks are the same in every world, so there is no seed to look for"
+            ),
+        }
     }
 }
 

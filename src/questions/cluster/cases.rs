@@ -53,8 +53,14 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
         5 => (Goal::Most(7), Ring::CHUNKS, (4100, 6)),
         _ => (Goal::Fewest(99), Ring::CHUNKS, (90, 70)),
     };
+    // Bedrock's plain rule is a hundred times slower.
+    let (width, height) = match (scene.is_bedrock, ring) {
+        (true, Ring::CHUNKS) => [(40, 30), (1100, 1), (2, 600)][round % 3],
+        (true, _) => (3, 2),
+        _ => (width, height),
+    };
     let job = Job::cluster(scene.seed, goal, ring, scene.area(width, height))?;
-    Ok(job.with_rule(scene.rule.rule()))
+    Ok(job.with_rule(scene.rule()))
 }
 
 pub(super) fn known() -> Result<Vec<Known>> {

@@ -1,6 +1,7 @@
 //! Launches `cuda/cluster.cu`.
 
 use std::array;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -10,23 +11,37 @@ use crate::algo::{Engine, Harvest};
 use crate::error::Result;
 use crate::gpu::memory::Buffer;
 use crate::gpu::queue::{Queue, Report, in_parts};
-use crate::gpu::{Gpu, Kernel, MAX_GRID_Y, launch, mirror};
+use crate::gpu::{Gpu, Kernel, MAX_GRID_Y, MapArgs, launch, mirror};
 use crate::job::OnGpu;
 use crate::questions::cluster::{Cluster, SIDE, Sweep};
-use crate::slime::Rect;
+use crate::slime::{Rect, Rule};
 
+/// These are as the kernel has them.
 const THREADS: u32 = 256;
 const PIECE_SIZE: (u32, u32) = (4 * (THREADS - 4), 512);
 const WINDOW: usize = 5 * 3;
+/// The most rows that pieces start north of their rectangle.
+const MISALIGNMENT: i32 = 7;
 
 mirror! {
-    struct ClusterArgs {
-        key: u64,
-        seed: i64,
-        masks: u64,
-        bounds: [[u32; WINDOW]; 2],
+    struct Span {
         least: u32,
         span: u32,
+    }
+
+    struct ClusterArgs {
+        map: MapArgs,
+        masks: u64,
+        plot_adds: u64,
+        bounds: [[u32; WINDOW]; 2],
+        masked: Span,
+        plotted: Span,
+    }
+}
+
+impl From<RangeInclusive<u32>> for Span {
+    fn from(counts: RangeInclusive<u32>) -> Self {
+        Self { least: *counts.start(), span: counts.end() - counts.start() }
     }
 }
 
@@ -34,6 +49,8 @@ struct GpuCluster {
     plan: Arc<Cluster>,
     gpu: Gpu,
     kernel: Kernel,
+    map: MapArgs,
+    plot_adds: Option<Buffer<[u16; 16]>>,
     masks: Buffer<[u32; 32]>,
     bounds: [[u32; WINDOW]; 2],
     rects: Buffer<Rect>,
@@ -46,8 +63,8 @@ impl GpuCluster {
         let scorer = &plan.scorer;
         let mask = |word: usize, center: usize| -> u32 {
             let is_masked = |bit: &usize| {
-                let column = (word % 5 * 4 + bit % 4).wrapping_sub(center % 4);
-                let row = (word / 5 * 8 + bit / 4).wrapping_sub(center / 4);
+                let column = (word % 5 * 4 + bit / 8).wrapping_sub(center % 4);
+                let row = (word / 5 * 8 + bit % 8).wrapping_sub(center / 4);
                 column.max(row) < SIDE && scorer.mask[column] >> row & 1 == 1
             };
             (0..32).filter(is_masked).map(|bit| 1 << bit).sum()
@@ -55,9 +72,12 @@ impl GpuCluster {
         let masks: [[u32; 32]; WINDOW] =
             array::from_fn(|word| array::from_fn(|center| mask(word, center)));
         let bound = |masks: &[u32]| scorer.bound(masks.iter().copied());
-        let [kernel] = gpu.load("cluster", ["sweep"])?;
+        let name = if plan.map.rule == Rule::BEDROCK { "in_bedrock" } else { "in_java" };
+        let [kernel] = gpu.load("cluster", [name])?;
         Ok(Self {
             kernel,
+            map: gpu.map(plan.map)?,
+            plot_adds: scorer.plot_adds().map(|adds| gpu.upload(adds)).transpose()?,
             masks: gpu.upload(&masks)?,
             bounds: [0, 16].map(|first| masks.map(|masks| bound(&masks[first..first + 16]))),
             rects: gpu.allocate(0)?,
@@ -82,17 +102,19 @@ impl Engine<Sweep> for GpuCluster {
             in_parts(sweeps.len(), MAX_GRID_Y as usize, harvest, |part| {
                 let sweep = &sweeps[part.start];
                 let worst = sweep.worst(harvest);
-                let (least, most) = plan.scorer.threshold(worst).into_inner();
                 let job = ClusterArgs {
-                    key: plan.map.rule.java()?.key(),
-                    seed: plan.map.seed,
+                    map: self.map,
                     masks: self.masks.address,
+                    plot_adds: self.plot_adds.as_ref().map_or(0, |adds| adds.address),
                     bounds: self.bounds,
-                    least,
-                    span: most - least,
+                    masked: plan.scorer.threshold(worst).into(),
+                    plotted: plan.scorer.reaching(worst).into(),
                 };
                 let rects: Vec<_> = sweeps[part.clone()].iter().map(|sweep| sweep.rect).collect();
-                let pieces = rects.iter().map(|rect| rect.tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
+                let aligned =
+                    |rect: &Rect| Rect { min: rect.min.offset(0, -MISALIGNMENT), ..*rect };
+                let pieces =
+                    rects.iter().map(|rect| aligned(rect).tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
                 let grid = (pieces.max().unwrap_or(1), rects.len());
                 self.rects.replace(gpu, &rects)?;
                 let reports = self.reports.emptied(gpu)?;

@@ -10,6 +10,7 @@ use super::{Cluster, Goal};
 use crate::algo::layout::{STAGE_HITS, stage_end};
 use crate::algo::odds::accumulate;
 use crate::algo::{Candidate, Cursor, Grid, Harvest, Hit, Plan, Shard, Stage};
+use crate::cpu::columns::Source;
 use crate::job::Job;
 use crate::slime::{Rect, Ring};
 
@@ -67,6 +68,7 @@ pub(super) fn shares(goal: Goal, ring: Ring) -> Vec<f64> {
         next[add..].iter_mut().zip(chances).for_each(|(next, before)| *next += 0.1 * before);
         chances = next;
     }
+    chances.resize(ring.size() as usize + 1, 0.0);
     if !goal.is_fewest() {
         chances.reverse();
     }
@@ -126,6 +128,7 @@ impl Plan for Cluster {
     }
 
     fn cpu_seconds(&self) -> f64 {
-        self.area.positions() as f64 * 0.6e-9
+        let centers = self.area.positions();
+        centers as f64 * 0.6e-9 + Source::extra_seconds(self.map, centers)
     }
 }

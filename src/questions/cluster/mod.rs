@@ -22,7 +22,7 @@ use crate::algo::{Candidate, Hit};
 use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Record, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
-use crate::slime::{Area, ChunkPos, Ring};
+use crate::slime::{Area, ChunkPos, Ring, Rule};
 
 /// The most sites that are ranked. Telling a site from its neighbours is slow work.
 const MAX_SITES: u32 = 10_000;
@@ -39,6 +39,7 @@ pub(super) const KIND: Kind = Kind {
     planted: cases::planted,
     known: cases::known,
     beyond: None,
+    has_bedrock: true,
     needs_cufft: false,
 };
 
@@ -126,9 +127,9 @@ impl Question for BestCentres {
         "cluster"
     }
 
-    fn terms(&self) -> Terms {
+    fn terms(&self, rule: Rule) -> Terms {
         Terms::default()
-            .with_number("seed", Some(self.seed))
+            .with_number("seed", rule.uses_seed().then_some(self.seed))
             .with_number("y_offset", self.ring.y_offset)
             .with_flag("fewest", self.goal.is_fewest())
             .with_number("threshold", self.goal.threshold())

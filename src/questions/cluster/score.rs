@@ -86,6 +86,16 @@ impl Scorer {
         }
     }
 
+    /// The counts of the ring that are at `shortfall` or better, and any that a bound can reach.
+    pub fn reaching(&self, shortfall: u32) -> RangeInclusive<u32> {
+        if self.fewest { 0..=shortfall } else { self.size - shortfall..=u16::MAX.into() }
+    }
+
+    /// For a ring of blocks, the best that each chunk adds in each plot.
+    pub fn plot_adds(&self) -> Option<&[Sixteen]> {
+        (!self.adds.is_empty()).then_some(&self.plot_adds)
+    }
+
     /// A mask whose count is in range wherever that of any of `masks` is.
     pub fn bound(&self, masks: impl Iterator<Item = u32>) -> u32 {
         masks
@@ -190,6 +200,10 @@ fn block_adds(ring: Ring) -> Vec<[Sixteen; CHUNKS]> {
         }
     }
     let add = |chunk: usize, spot: usize| {
+        let (dx, dz) = offset(chunk);
+        if !ring.runs(dx, dz) {
+            return 0;
+        }
         let (x, z) = (chunk / SIDE * 16 + 16 - spot % 16, chunk % SIDE * 16 + 16 - spot / 16);
         (totals[z + 16][x + 16] - totals[z][x + 16]) - (totals[z + 16][x] - totals[z][x])
     };

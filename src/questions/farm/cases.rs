@@ -42,8 +42,12 @@ pub(super) fn sites(question: &BestSites, job: &Job) -> Vec<Hit> {
 pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     let kind = scene.round as usize % 4;
     let (floor, y_offset) = [(-59, 24), (-40, 0), (-63, 90), (-59, -110)][kind];
-    let biomes = Biomes::new(scene.seed, GameVersion::NEWEST, kind == 2)?;
-    let farm = Farm::new(scene.rule.rule(), scene.seed, floor, y_offset)?.with_biomes(biomes);
+    let farm = if scene.is_bedrock {
+        Farm::bedrock(None, floor, y_offset % 40, [4, 6, 12, 9][kind])?
+    } else {
+        Farm::new(scene.rule(), scene.seed, floor, y_offset)?
+    };
+    let farm = farm.with_biomes(Biomes::new(scene.seed, GameVersion::NEWEST, kind == 2)?);
     let path = (0..4000).map(|step| scene.position.offset(step, step / 2));
     let edge = path.into_iter().find(|&chunk| farm.live_blocks(chunk) % 256 != 0);
     let center = edge.unwrap_or(scene.position).block(scene.random.u32(..256));

@@ -12,7 +12,7 @@ use crate::error::{Result, refuse};
 use crate::farm::Farm;
 use crate::files::{Field, Heading, Record, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
-use crate::slime::{Area, BlockPos, Rect, Ring, SlimeMap};
+use crate::slime::{Area, BlockPos, Rect, Ring, Rule, SlimeMap};
 use live::Live;
 
 pub(super) const KIND: Kind = Kind {
@@ -26,6 +26,7 @@ pub(super) const KIND: Kind = Kind {
     planted: cases::planted,
     known: cases::known,
     beyond: None,
+    has_bedrock: true,
     needs_cufft: false,
 };
 
@@ -38,6 +39,7 @@ fn heading(Record { terms, top, .. }: &Record) -> Heading {
             terms.line("Standing: ", "standing"),
             terms.line("Floor: ", "floor"),
             terms.line("Y offset: ", "y_offset"),
+            terms.line("Simulation distance: ", "simulation_distance"),
             terms.line("Biomes: ", "biomes"),
         ],
         caveat: None,
@@ -142,13 +144,14 @@ impl Question for BestSites {
         "farm"
     }
 
-    fn terms(&self) -> Terms {
+    fn terms(&self, _: Rule) -> Terms {
         let (farm, Within { center, blocks }) = (&self.farm, self.within);
         let biomes = farm.biomes.as_ref().map_or("not checked".into(), |biomes| {
             format!("{}{}", biomes.version(), if biomes.is_large() { ", large" } else { "" })
         });
         Terms::default()
-            .with_number("seed", Some(farm.map.seed))
+            .with_number("seed", Some(farm.map.seed).filter(|_| farm.has_seed))
+            .with_number("simulation_distance", farm.ring.simulation)
             .with_text("near", format!("{} {}", self.near.x, self.near.z))
             .with_text("standing", format!("within {blocks} of {} {}", center.x, center.z))
             .with_number("floor", Some(farm.floor))

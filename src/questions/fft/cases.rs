@@ -14,7 +14,7 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     let seeds = Seeds::range(seed - 2, seed + [2, 0, 0, 90][kind])?;
     let (width, height) = [(190, 140), (5000, 9), (70, 90), (7, 5)][kind];
     let job = Job::fft(pattern, seeds, scene.area(width, height), Some(allowed))?;
-    Ok(job.with_rule(scene.rule.rule()))
+    Ok(job.with_rule(scene.rule()))
 }
 
 pub(super) fn known() -> Result<Vec<Known>> {

@@ -19,7 +19,7 @@ use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
-use crate::slime::{Area, Seeds};
+use crate::slime::{Area, Rule, Seeds};
 
 pub(super) const KIND: Kind = Kind {
     command: "fft",
@@ -39,6 +39,7 @@ pub(super) const KIND: Kind = Kind {
     planted: cases::planted,
     known: cases::known,
     beyond: None,
+    has_bedrock: false,
     needs_cufft: true,
 };
 
@@ -77,7 +78,7 @@ impl Question for NearMatches {
         "fft"
     }
 
-    fn terms(&self) -> Terms {
+    fn terms(&self, _: Rule) -> Terms {
         Terms::default()
             .with_text("pattern", self.pattern.one_line())
             .with_text("seeds", self.seeds.to_string())

@@ -53,7 +53,7 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     let (mut random, kind) = (scene.random.fork(), scene.round as usize % 4);
     let pattern = scene.pattern(random.u32(20..=64), [12, 11, 13, 10][kind], [0, 9, 2, 25][kind]);
     let job = Job::hensel(pattern, scene.area(1 + kind as i32 % 2, 2 - kind as i32 % 2))?;
-    Ok(job.with_rule(scene.rule.rule()))
+    Ok(job.with_rule(scene.rule()))
 }
 
 pub(super) fn known() -> Result<Vec<Known>> {
@@ -94,7 +94,7 @@ pub(super) fn copies(mut scene: Scene) -> Result<Trial> {
     } else {
         (scene.pattern(40, 15, 3), scene.position)
     };
-    let job = Job::hensel(pattern, Area::whole_world())?.with_rule(scene.rule.rule());
+    let job = Job::hensel(pattern, Area::whole_world())?.with_rule(scene.rule());
     // The first round has all the copies that there can be, and the others fewer.
     let (len, periods) = if round == 0 { (1, i32::MAX) } else { (3, 11) };
     let back = |at: i32, period: i32| ((at + WORLD_RADIUS) / period).min(periods) * period;

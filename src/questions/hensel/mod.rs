@@ -30,7 +30,7 @@ use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
-use crate::slime::{Area, ChunkPos};
+use crate::slime::{Area, ChunkPos, Rule};
 
 pub(super) const KIND: Kind = Kind {
     command: "hensel",
@@ -47,6 +47,7 @@ pub(super) const KIND: Kind = Kind {
     planted: cases::planted,
     known: cases::known,
     beyond: Some(cases::copies),
+    has_bedrock: false,
     needs_cufft: false,
 };
 
@@ -69,7 +70,7 @@ impl Question for EverySeed {
         "hensel"
     }
 
-    fn terms(&self) -> Terms {
+    fn terms(&self, _: Rule) -> Terms {
         Terms::default().with_text("pattern", self.0.one_line())
     }
 

@@ -57,7 +57,7 @@ impl CpuWorld {
                 None => shapes.push(Shape { slime, columns, rows: vec![dz] }),
             }
         }
-        let (source, lead) = (Source::new(plan.map), plan.lead_cells());
+        let (source, lead) = (Source::new(plan.map, plan.area.positions()), plan.lead_cells());
         Self { plan, level, source, parities: OnceLock::new(), shapes, lead }
     }
 
@@ -67,6 +67,9 @@ impl CpuWorld {
         let columns = (rect.width() + plan.pattern.width()) as usize;
         words.resize(columns.next_multiple_of(LANES) + LANES, 0);
         for z in (rect.min.z..=rect.max.z).step_by(plan.layout.word_positions as usize) {
+            if basket.is_abandoned() {
+                return;
+            }
             let corner = ChunkPos::new(rect.min.x, z + plan.band_top);
             candidates.clear();
             if tile.method == Method::Bitmap {

@@ -6,10 +6,10 @@ use crate::algo::{Engine, Harvest};
 use crate::error::Result;
 use crate::gpu::memory::Buffer;
 use crate::gpu::queue::{Queue, Report, in_parts};
-use crate::gpu::{CellArgs, Gpu, Kernel, MAX_GRID_Y, launch, mirror};
+use crate::gpu::{CellArgs, Gpu, Kernel, MAX_GRID_Y, MapArgs, launch, mirror};
 use crate::job::OnGpu;
 use crate::questions::world::{LEAD_CELLS, Method, Tile, World};
-use crate::slime::{ChunkPos, Rect};
+use crate::slime::{ChunkPos, Rect, Rule};
 
 const THREADS: u32 = 256;
 
@@ -20,8 +20,7 @@ mirror! {
     }
 
     struct WorldArgs {
-        key: u64,
-        seed: i64,
+        map: MapArgs,
         cells: u64,
         band: u64,
         total: u64,
@@ -38,6 +37,7 @@ mirror! {
 struct GpuWorld {
     plan: Arc<World>,
     gpu: Gpu,
+    map: MapArgs,
     /// By [`Method`].
     kernels: [Kernel; 2],
     cells: Buffer<CellArgs>,
@@ -48,8 +48,10 @@ struct GpuWorld {
 
 impl GpuWorld {
     pub fn new(plan: Arc<World>, gpu: Gpu) -> Result<Self> {
+        let by_bitmap = if plan.map.rule == Rule::BEDROCK { "in_bedrock" } else { "by_bitmap" };
         Ok(Self {
-            kernels: gpu.load("world", ["by_bitmap", "by_parity"])?,
+            map: gpu.map(plan.map)?,
+            kernels: gpu.load("world", [by_bitmap, "by_parity"])?,
             cells: gpu.upload_cells(plan.pattern.cells())?,
             band: gpu.upload_cells(&plan.band)?,
             tiles: gpu.allocate(0)?,
@@ -62,8 +64,7 @@ impl GpuWorld {
     fn search(&mut self, tiles: &[Tile], method: Method, harvest: &Harvest) -> Result<()> {
         let (plan, gpu) = (&*self.plan, &self.gpu);
         let job = WorldArgs {
-            key: plan.map.rule.java()?.key(),
-            seed: plan.map.seed,
+            map: self.map,
             cells: self.cells.address,
             band: self.band.address,
             total: self.reports.total_address(harvest),

@@ -6,9 +6,10 @@ use super::{PERIOD, World};
 use crate::algo::layout::stage_end;
 use crate::algo::odds::{correlation_bits, density, two_to};
 use crate::algo::{Candidate, Cursor, Grid, Hit, Plan, Shard, Stage};
+use crate::cpu::columns::Source;
 use crate::job::Job;
 use crate::pattern::{Cell, Pattern};
-use crate::slime::{ChunkPos, Rect};
+use crate::slime::{ChunkPos, Rect, Rule};
 
 /// Rows of the pattern that are matched in words. Each costs one of a word's 64 positions, and
 /// fewer would leave more positions to the plain rule.
@@ -29,6 +30,9 @@ const NARROWEST: u32 = 256;
 const WIDEST_BITMAP: u32 = 1 << 13;
 /// A tile's height in words. More would leave a narrow area too few units to share out.
 const MOST_WORDS: u32 = 256;
+/// Bedrock's tiles are narrow and this many words tall, because its table is in order down a column.
+/// Shorter ones would read little of each page.
+const TALL_WORDS: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -65,14 +69,19 @@ pub(crate) struct Layout {
     hits_per_position: f64,
     /// The share of positions at which the band's `#` cells are all even.
     even_share: f64,
+    /// The size of every tile, for a rule that has no parity method.
+    fixed_size: Option<(u32, u32)>,
 }
 
 impl Layout {
     pub(super) fn new(job: &Job, pattern: &Pattern, band: &[Cell], counting: bool) -> Self {
         let (slime, density) =
             (band.iter().filter(|cell| cell.slime).count() as f64, density(pattern));
+        let word_positions = 64 - band.iter().map(|cell| cell.dz as u32).max().unwrap_or(0);
+        let tall = (NARROWEST + 1 - pattern.width(), TALL_WORDS * word_positions);
         Self {
-            word_positions: 64 - band.iter().map(|cell| cell.dz as u32).max().unwrap_or(0),
+            word_positions,
+            fixed_size: (job.rule == Rule::BEDROCK).then_some(tall),
             density,
             hits_per_position: if counting && job.shard == Shard::WHOLE { 0.0 } else { density },
             even_share: two_to(correlation_bits(pattern).min(slime / 2.0) - slime),
@@ -80,6 +89,10 @@ impl Layout {
     }
 
     fn tiles(&self, rect: Rect) -> Tiles {
+        if let Some(size) = self.fixed_size {
+            let seconds = BITMAP_SECONDS * rect.len() as f64;
+            return Tiles { covered: rect, limit: rect.max, method: Method::Bitmap, size, seconds };
+        }
         let period = Rect::sized(rect.min, PERIOD as u32, PERIOD as u32).clip(rect);
         let copies = rect.len() as f64 / period.len() as f64;
         let per_copy = self.even_share * COPY_SECONDS + self.density * HIT_SECONDS;
@@ -140,5 +153,6 @@ impl Plan for World {
 
     fn cpu_seconds(&self) -> f64 {
         self.layout.tiles(self.area.rect()).seconds
+            + Source::extra_seconds(self.map, self.area.positions())
     }
 }

@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::files::{Field, Heading, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
-use crate::slime::{Area, ChunkPos};
+use crate::slime::{Area, ChunkPos, Rule};
 
 pub(super) const KIND: Kind = Kind {
     command: "world",
@@ -50,6 +50,7 @@ pub(super) const KIND: Kind = Kind {
     planted: cases::planted,
     known: cases::known,
     beyond: None,
+    has_bedrock: true,
     needs_cufft: false,
 };
 
@@ -71,9 +72,9 @@ impl Question for EveryPosition {
         "world"
     }
 
-    fn terms(&self) -> Terms {
+    fn terms(&self, rule: Rule) -> Terms {
         let terms = Terms::default().with_text("pattern", self.pattern.one_line());
-        terms.with_number("seed", Some(self.seed))
+        terms.with_number("seed", rule.uses_seed().then_some(self.seed))
     }
 
     fn estimate(&self, positions: f64) -> Estimate {

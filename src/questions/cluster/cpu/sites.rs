@@ -41,7 +41,7 @@ impl Judge {
     pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
         Self {
             mask: Runs::new(&plan.scorer, 1),
-            source: Source::new(plan.map),
+            source: Source::new(plan.map, plan.area.positions()),
             plan,
             level,
             known: Mutex::default(),

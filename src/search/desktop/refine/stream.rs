@@ -167,7 +167,7 @@ impl Piece {
         self.rows.clear();
         for &Claim { line, position, seed, mismatches } in claims {
             if let Some(grown) = self.grower.grow(growth, subject, (seed, position), mismatches) {
-                write_grown(&grown, growth, format, &mut self.rows);
+                write_grown(&grown, subject.0, growth, format, &mut self.rows);
                 *refined.sizes.entry(grown.size).or_default() += 1;
                 refined.add_best(grown, || self.identity(subject.0, grown));
             } else {

@@ -1,82 +1,55 @@
-//! Java Edition's biomes from 1.18 on, as far as slimes care.
+//! Java Edition's biomes from 1.18 on, as far as slimes care. `docs/biomes.md` has the recipe.
+//!
+//! [`Biomes::at`] follows it plainly for one block. [`ChunkBiomes`] gives the same answers for a
+//! whole chunk, and leaves out the work that cannot change them.
+
+mod boxes;
+mod chunk;
+mod climate;
+mod columns;
+mod kind;
+mod noise;
+mod perlin;
+#[rustfmt::skip]
+mod points;
+mod random;
+mod spline;
+#[cfg(test)]
+mod tests;
+mod version;
+mod zoom;
 
 use std::fmt;
-use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use fearless_simd::Level;
+
+pub(crate) use self::chunk::ChunkBiomes;
+use self::climate::Noises;
+pub use self::kind::Biome;
+pub use self::version::GameVersion;
+use self::zoom::Zoom;
+use crate::error::{Result, refuse};
 use crate::slime::{BlockPos, ChunkPos};
 
-/// A release of Java Edition, such as `1.20.4` or `26.2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct GameVersion([u16; 3]);
-
-impl GameVersion {
-    /// The newest that is known.
-    pub const NEWEST: Self = Self([26, 3, 0]);
-
-    /// Whether its biomes can be computed: from 1.18 on. Its worlds then reach down to y = −64.
-    pub fn has_known_biomes(self) -> bool {
-        self >= Self([1, 18, 0])
-    }
-}
-
-impl FromStr for GameVersion {
-    type Err = Error;
-
-    fn from_str(_: &str) -> Result<Self> {
-        Ok(Self::NEWEST)
-    }
-}
-
-impl fmt::Display for GameVersion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0[0], self.0[1])
-    }
-}
-
-/// The biomes that matter to slimes.
-#[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Biome {
-    DeepDark,
-    MushroomFields,
-    SulfurCaves,
-    DripstoneCaves,
-    LushCaves,
-    River,
-    Other,
-}
-
-impl Biome {
-    /// Such as `deep_dark`.
-    pub fn name(self) -> &'static str {
-        "other"
-    }
-
-    /// Whether slimes spawn in it often enough to farm.
-    pub fn is_live(self) -> bool {
-        !matches!(self, Self::DeepDark | Self::MushroomFields | Self::SulfurCaves)
-    }
-
-    /// The share of its monster spawns that are slimes, as a part of an ordinary biome's.
-    pub fn slime_rate(self) -> f64 {
-        1.0
-    }
-}
-
 /// The biomes of one world. It is cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Biomes {
     seed: i64,
     version: GameVersion,
     is_large: bool,
+    zoom: Zoom,
+    noises: Arc<Noises>,
 }
 
 impl Biomes {
-    /// Fails before 1.18.
+    /// All 64 bits of the seed count. Fails before 1.18.
     pub fn new(seed: i64, version: GameVersion, is_large: bool) -> Result<Self> {
-        Ok(Self { seed, version, is_large })
+        if !version.has_known_biomes() {
+            refuse!("biomes can be computed only from 1.18 on, and the version is {version}");
+        }
+        let noises = Arc::new(Noises::new(seed, is_large));
+        Ok(Self { seed, version, is_large, zoom: Zoom::new(seed), noises })
     }
 
     /// The world's seed.
@@ -95,23 +68,27 @@ impl Biomes {
     }
 
     /// The biome that the spawner sees at one block, by the plain recipe.
-    pub fn at(&self, block: BlockPos, _y: i32) -> Biome {
-        if (block.x + block.z / 2).rem_euclid(400) < 90 { Biome::DeepDark } else { Biome::Other }
+    pub fn at(&self, block: BlockPos, y: i32) -> Biome {
+        self.of_cell(self.zoom.cell([block.x, y, block.z]))
+    }
+
+    /// The biome that a save holds for a cell of 4×4×4 blocks.
+    fn of_cell(&self, cell: [i32; 3]) -> Biome {
+        boxes::biome(&self.noises.climate(cell), self.version)
     }
 
     /// What is needed to tell a chunk's biomes at any height.
     pub(crate) fn chunk(&self, chunk: ChunkPos) -> ChunkBiomes<'_> {
-        ChunkBiomes(self, chunk)
+        ChunkBiomes::new(Level::new(), self, chunk)
     }
 }
 
-pub(crate) struct ChunkBiomes<'a>(&'a Biomes, ChunkPos);
-
-impl ChunkBiomes<'_> {
-    /// Bit `x` of word `z` is set if that block's biome at height `y` passes `test`.
-    pub fn rows(&self, y: i32, test: impl Fn(Biome) -> bool) -> [u16; 16] {
-        let BlockPos { x, z } = self.1.corner();
-        let bit = |dx, dz| u16::from(test(self.0.at(BlockPos { x: x + dx, z: z + dz }, y))) << dx;
-        std::array::from_fn(|dz| (0..16).map(|dx| bit(dx, dz as i32)).sum())
+impl fmt::Debug for Biomes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Biomes")
+            .field("seed", &self.seed)
+            .field("version", &self.version)
+            .field("is_large", &self.is_large)
+            .finish_non_exhaustive()
     }
 }

@@ -1,0 +1,55 @@
+//! The biomes that slimes tell apart, and how often they spawn in each.
+
+/// The biomes that matter to slimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Biome {
+    /// From 1.19 on. No slime spawns here.
+    DeepDark,
+    /// No slime spawns here.
+    MushroomFields,
+    /// From 26.2 on. Slimes are rare here, and come one at a time instead of in fours.
+    SulfurCaves,
+    /// The drowned take a share of the spawns.
+    DripstoneCaves,
+    /// As good as an ordinary biome.
+    LushCaves,
+    /// One that is not frozen. The drowned take a share of the spawns.
+    River,
+    /// Any other.
+    Other,
+}
+
+impl Biome {
+    /// Such as `deep_dark`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DeepDark => "deep_dark",
+            Self::MushroomFields => "mushroom_fields",
+            Self::SulfurCaves => "sulfur_caves",
+            Self::DripstoneCaves => "dripstone_caves",
+            Self::LushCaves => "lush_caves",
+            Self::River => "river",
+            Self::Other => "other",
+        }
+    }
+
+    /// Whether slimes spawn in it often enough to farm.
+    pub fn is_live(self) -> bool {
+        !matches!(self, Self::DeepDark | Self::MushroomFields | Self::SulfurCaves)
+    }
+
+    /// The share of its monster spawns that are slimes, as a part of an ordinary biome's.
+    pub fn slime_rate(self) -> f64 {
+        // The slime's weight over that of all the biome's monsters.
+        const ORDINARY: f64 = 100.0 / 515.0;
+        let share = match self {
+            Self::DeepDark | Self::MushroomFields => 0.0,
+            Self::SulfurCaves => 25.0 / 311.0,
+            Self::DripstoneCaves => 100.0 / 610.0,
+            Self::River => 100.0 / 615.0,
+            Self::LushCaves | Self::Other => ORDINARY,
+        };
+        share / ORDINARY
+    }
+}

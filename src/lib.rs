@@ -51,7 +51,7 @@ pub use error::{Error, Result};
 pub use farm::Farm;
 #[cfg(desktop)]
 pub use files::disk::{replace_file, seed_of_save};
-pub use files::{Format, Input};
+pub use files::{Format, Input, Terrain, WorldSave};
 pub use job::{Estimate, Job};
 pub use pattern::Pattern;
 pub use questions::cluster::Goal;

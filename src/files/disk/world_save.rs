@@ -1,91 +1,127 @@
-//! The seed of a saved world.
+//! Finding a saved world's files, and those of the server around it.
 
-use std::io::Read;
-use std::path::Path;
-
-use fastnbt::stream::{Parser, Value};
-use flate2::read::GzDecoder;
+use std::path::{Path, PathBuf};
 
 use super::paths;
 use crate::error::{Error, Result};
+use crate::files::Input;
+use crate::files::save::{Part, WorldSave, no_seed, server};
 
-/// Heavily modded worlds keep a few megabytes here.
-const MAX_UNPACKED: u64 = 64 << 20;
-/// Where a world's folder may keep the seed, newest layout first.
-const PLACES: [&str; 3] = [
+const LEVEL: &str = "level.dat";
+/// Where a world's folder keeps the generator's settings from 26.1 on: the game's place, and Paper's.
+const SETTINGS: [&str; 2] = [
     "data/minecraft/world_gen_settings.dat",
     "dimensions/minecraft/overworld/data/minecraft/world_gen_settings.dat",
-    "level.dat",
 ];
+const PROPERTIES: &str = "server.properties";
+const SPIGOT: &str = "spigot.yml";
 
-/// The tags that may hold it, from below the root.
-const TAGS: [&[&str]; 3] =
-    [&["data", "seed"], &["Data", "WorldGenSettings", "seed"], &["Data", "RandomSeed"]];
-/// The game's own limit on nesting.
-const MAX_DEPTH: usize = 512;
+impl WorldSave {
+    /// Reads a world from its folder, its `level.dat`, its `world_gen_settings.dat` or its server's
+    /// folder. Nothing is written.
+    ///
+    /// Given one file, it also reads the world's others, and the `spigot.yml` of a server around it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let found = Found::at(path)?;
+        let parts: Vec<_> = found.parts().collect::<Result<_>>()?;
+        let mut save = Self::from_parts(path, &parts)?;
+        if let Some((server, world)) = found.server.filter(|_| !save.is_bedrock)
+            && server.join(SPIGOT).is_file()
+            && let Some((salt, note)) = server::salt(Input::open(server.join(SPIGOT))?, &world)?
+        {
+            save.salt = Some(salt);
+            save.notes.extend(note);
+        }
+        Ok(save)
+    }
+}
 
-/// Reads the seed of a Java Edition world from its folder, its `level.dat` or its
-/// `world_gen_settings.dat`. Nothing is written.
+/// Reads the seed of a Java Edition world from its folder, its `level.dat`, its
+/// `world_gen_settings.dat` or its server's folder. Nothing is written.
+///
+/// It stops at the first file with a seed. [`WorldSave::read`] gives the rest, and a server's salt.
 pub fn seed_of_save(path: impl AsRef<Path>) -> Result<i64> {
-    let path = path.as_ref();
-    let (folder, own) = if path.is_dir() {
-        (path, None)
-    } else {
-        (path.parent().unwrap_or(path), Some(path.to_owned()))
-    };
-    // A level.dat from 26.1 on has no seed, but the folder around it has.
-    let others = PLACES.iter().map(|place| folder.join(place)).filter(|file| file.is_file());
-    for file in
-        own.into_iter().chain(others.filter(|_| path.is_dir() || path.ends_with("level.dat")))
-    {
-        if let Some(seed) = seed_in(&file)? {
-            return Ok(seed);
+    let (path, mut seedless) = (path.as_ref(), Vec::new());
+    for part in Found::at(path)?.parts() {
+        let part = part?;
+        match &part.generator {
+            Some(generator) => return Ok(generator.seed),
+            None => seedless.push(part),
         }
     }
-    Err(Error::in_file(
-        path,
-        "no seed is there. Give a world's own folder, the one with level.dat in it",
-    ))
+    Err(no_seed(path, &seedless))
 }
 
-fn seed_in(path: &Path) -> Result<Option<i64>> {
-    let fail = |cause: &dyn std::fmt::Display| Error::in_file(path, cause);
-    let mut packed = Vec::new();
-    paths::open(path)?.take(MAX_UNPACKED).read_to_end(&mut packed).map_err(|cause| fail(&cause))?;
-    // Bedrock's file is not packed, and starts with a version and the length of the rest.
-    if packed.get(4..8) == Some(&(packed.len() as u32).wrapping_sub(8).to_le_bytes()) {
-        return Err(fail(&"this is a Bedrock world, and slimefind is for Java Edition only"));
-    }
-    let damaged = |cause: &dyn std::fmt::Display| {
-        fail(&format!("this is not a Java Edition save, or is damaged: {cause}"))
-    };
-    let mut nbt = Vec::new();
-    GzDecoder::new(&packed[..])
-        .take(MAX_UNPACKED + 1)
-        .read_to_end(&mut nbt)
-        .map_err(|cause| damaged(&cause))?;
-    if nbt.len() as u64 > MAX_UNPACKED {
-        return Err(fail(&"the file unpacks to over 64 MiB, which no world's does"));
-    }
-    find_seed(&nbt).map_err(|cause| damaged(&cause))
+/// The files that a path stands for.
+struct Found {
+    /// The world's own. The earlier outranks the later.
+    files: Vec<PathBuf>,
+    /// The server's folder, and its name for the world.
+    server: Option<(PathBuf, String)>,
 }
 
-fn find_seed(nbt: &[u8]) -> std::result::Result<Option<i64>, String> {
-    let (mut parser, mut open, mut seeds) = (Parser::new(nbt), Vec::new(), [None; TAGS.len()]);
-    loop {
-        match parser.next().map_err(|cause| cause.to_string())? {
-            Value::Compound(name) | Value::List(name, ..) => open.push(name.unwrap_or_default()),
-            Value::CompoundEnd | Value::ListEnd => drop(open.pop()),
-            Value::Long(Some(name), value) => {
-                let is_here = |tag: &&[&str]| open.iter().skip(1).chain([&name]).eq(tag.iter());
-                TAGS.iter().position(is_here).into_iter().for_each(|tag| seeds[tag] = Some(value));
-            }
-            _ => {}
+impl Found {
+    fn at(path: &Path) -> Result<Self> {
+        if !path.is_dir() {
+            let folder = folder_around(path);
+            let others = folder.iter().flat_map(|folder| files_in(folder));
+            let others = others.filter(|other| other.file_name() != path.file_name());
+            let files = [path.to_owned()].into_iter().chain(others).collect();
+            return Ok(Self { files, server: folder.as_deref().and_then(server_around) });
         }
-        match open.len() {
-            0 => return Ok(seeds.into_iter().flatten().next()),
-            MAX_DEPTH.. => return Err("its tags are nested too deeply".into()),
-            _ => {}
+        let files = files_in(path);
+        if !files.is_empty() || !path.join(PROPERTIES).is_file() {
+            return Ok(Self { files, server: server_around(path) });
         }
+        let world = level_name(path)?;
+        let files = files_in(&path.join(&world));
+        if files.is_empty() {
+            let cause = format!("the server's world is {world:?}, but no level.dat is there");
+            return Err(Error::in_file(&path.join(PROPERTIES), cause));
+        }
+        Ok(Self { files, server: Some((path.into(), world)) })
     }
+
+    fn parts(&self) -> impl Iterator<Item = Result<Part>> {
+        self.files.iter().map(|file| Part::read(file, paths::open(file)?))
+    }
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let places = SETTINGS.into_iter().chain([LEVEL]);
+    places.map(|place| folder.join(place)).filter(|file| file.is_file()).collect()
+}
+
+/// The world's folder, if `file` lies where a world keeps it.
+fn folder_around(file: &Path) -> Option<PathBuf> {
+    if file.ends_with(LEVEL) {
+        return file.parent().map(Path::to_owned);
+    }
+    let file = std::path::absolute(file).ok()?;
+    // Paper's place ends as the game's does, so it is tried first.
+    let place = SETTINGS.iter().rfind(|place| file.ends_with(place))?;
+    file.ancestors().nth(Path::new(place).components().count()).map(Path::to_owned)
+}
+
+/// The server that `folder` is a world of, and its name for the world.
+fn server_around(folder: &Path) -> Option<(PathBuf, String)> {
+    // Links are followed only where the path names no folder, since a server may link to its world.
+    let folder = match folder.file_name() {
+        Some(_) => std::path::absolute(folder).ok()?,
+        None => folder.join(".").canonicalize().ok()?,
+    };
+    let parent = folder.parent()?;
+    if parent.join(SPIGOT).is_file() {
+        return Some((parent.into(), folder.file_name()?.to_string_lossy().into()));
+    }
+    // A server further up counts only if it names this world, as `worlds/main` for instance.
+    parent.ancestors().filter(|server| server.join(PROPERTIES).is_file()).find_map(|server| {
+        let world = level_name(server).ok()?;
+        (server.join(&world) == folder).then(|| (server.into(), world))
+    })
+}
+
+fn level_name(server: &Path) -> Result<String> {
+    server::level_name(Input::open(server.join(PROPERTIES))?)
 }

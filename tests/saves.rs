@@ -1,0 +1,267 @@
+//! Saved worlds and servers, read through the library.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use fastnbt::{IntArray, Value, nbt};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use slimefind::{BlockPos, Error, GameVersion, Result, Terrain, WorldSave, seed_of_save};
+use tempfile::{TempDir, tempdir};
+
+const SEED: i64 = -7_704_947_424_039_917_939;
+const SETTINGS: &str = "data/minecraft/world_gen_settings.dat";
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+fn packed(value: Value) -> Vec<u8> {
+    gzipped(&fastnbt::to_bytes(&value).unwrap())
+}
+
+fn write(folder: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.path().join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn from_bytes(bytes: &[u8]) -> Result<WorldSave> {
+    WorldSave::from_files(&[("level.dat", bytes)])
+}
+
+/// A Java world with these tags beside its seed.
+fn with(mut data: Value) -> WorldSave {
+    let Value::Compound(tags) = &mut data else { unreachable!() };
+    tags.insert("RandomSeed".into(), Value::Long(SEED));
+    from_bytes(&packed(nbt!({"Data": data}))).unwrap()
+}
+
+fn settings(generator: Value) -> Value {
+    nbt!({"seed": SEED, "dimensions": {"minecraft:overworld": {"generator": generator}}})
+}
+
+fn noise(settings: &str) -> Value {
+    let source = nbt!({"type": "minecraft:multi_noise", "preset": "minecraft:overworld"});
+    nbt!({"type": "minecraft:noise", "settings": settings, "biome_source": source})
+}
+
+/// The `level.dat` and `world_gen_settings.dat` of a Large Biomes world of 26.2.
+fn two_files() -> (Vec<u8>, Vec<u8>) {
+    let spawn =
+        nbt!({"pos": IntArray::new(vec![208, 70, -240]), "dimension": "minecraft:overworld"});
+    let level = nbt!({"LevelName": "New", "Version": {"Name": "26.2"}, "spawn": spawn});
+    let settings = nbt!({"DataVersion": 4903, "data": settings(noise("minecraft:large_biomes"))});
+    (packed(nbt!({"Data": level})), packed(settings))
+}
+
+fn server(properties: &str, spigot: &str, world: &str) -> TempDir {
+    let folder = tempdir().unwrap();
+    write(&folder, "server.properties", properties);
+    write(&folder, "spigot.yml", spigot);
+    write(&folder, &format!("{world}/level.dat"), packed(nbt!({"Data": {"RandomSeed": SEED}})));
+    folder
+}
+
+#[track_caller]
+fn refused<T: std::fmt::Debug>(result: Result<T>, words: &[&str]) {
+    let Err(Error::Input(message)) = result else { panic!("{result:?}") };
+    assert!(words.iter().all(|word| message.contains(word)), "{message}");
+}
+
+#[track_caller]
+fn unknown(terrain: Terrain, word: &str) {
+    assert!(matches!(&terrain, Terrain::Unknown(why) if why.contains(word)), "{terrain:?}");
+}
+
+#[test]
+fn a_world_in_two_files_is_the_same_by_every_way_in() {
+    let (level, settings) = two_files();
+    let save = WorldSave::from_files(&[("level (1).dat", &level), ("b", &settings)]).unwrap();
+    assert_eq!((save.name.as_deref(), save.seed, save.is_bedrock), (Some("New"), SEED, false));
+    assert_eq!((save.version, &save.terrain), ("26.2".parse().ok(), &Terrain::LargeBiomes));
+    assert_eq!((save.spawn, save.salt), (Some(BlockPos { x: 208, z: -240 }), None));
+    assert!(save.notes.is_empty());
+    assert_eq!(WorldSave::from_files(&[("b", &settings), ("a", &level)]).unwrap(), save);
+    for place in [SETTINGS.into(), format!("dimensions/minecraft/overworld/{SETTINGS}")] {
+        let folder = tempdir().unwrap();
+        let files = [write(&folder, "level.dat", &level), write(&folder, &place, &settings)];
+        for path in [folder.path(), &files[0], &files[1]] {
+            assert_eq!(WorldSave::read(path).unwrap(), save, "{path:?}");
+            assert_eq!(seed_of_save(path).unwrap(), SEED);
+        }
+    }
+}
+
+#[test]
+fn a_missing_or_foreign_file_is_named() {
+    let (level, settings) = two_files();
+    refused(from_bytes(&level), &["level.dat: no seed", "Add world_gen_settings.dat"]);
+    refused(WorldSave::from_files(&[]), &["level.dat"]);
+    let other = packed(nbt!({"Data": {"RandomSeed": 1_i64}}));
+    for second in [&level, &settings] {
+        refused(WorldSave::from_files(&[("a", &other), ("b", second)]), &["a and b", "one world"]);
+    }
+    let alone = WorldSave::from_files(&[("world_gen_settings.dat", &settings)]).unwrap();
+    assert_eq!((alone.seed, alone.spawn), (SEED, None));
+    assert!(alone.version >= "26.1".parse().ok() && alone.notes[0].contains("level.dat"));
+    refused(WorldSave::read(tempdir().unwrap()), &["level.dat"]);
+    refused(WorldSave::read(Path::new("no such world")), &["no such world"]);
+}
+
+#[test]
+fn every_world_type_is_told() {
+    let named = |name: &str| with(nbt!({"generatorName": name})).terrain;
+    assert_eq!([named("DEFAULT"), named("largeBiomes")], [Terrain::Ordinary, Terrain::LargeBiomes]);
+    for (name, word) in [("flat", "flat"), ("amplified", "amplified"), ("BIOMESOP", "mod")] {
+        unknown(named(name), word);
+    }
+    let of = |generator| with(nbt!({"WorldGenSettings": settings(generator)})).terrain;
+    let source = |source| nbt!({"type": "noise", "settings": "overworld", "biome_source": source});
+    assert_eq!(of(noise("minecraft:overworld")), Terrain::Ordinary);
+    let layered = nbt!({"type": "minecraft:vanilla_layered", "large_biomes": 1_i8});
+    assert_eq!(of(source(layered)), Terrain::LargeBiomes);
+    for (generator, word) in [
+        (noise("minecraft:amplified"), "amplified"),
+        (noise("pack:overworld"), "data pack"),
+        (nbt!({"type": "minecraft:flat", "settings": {}}), "flat"),
+        (nbt!({"type": "minecraft:noise", "settings": {"sea_level": 63}}), "data pack"),
+        (nbt!({"type": "minecraft:noise", "settings": "overworld", "seed": 1_i64}), "seed"),
+        (source(nbt!({"type": "minecraft:fixed"})), "single-biome"),
+        (source(nbt!({"type": "minecraft:multi_noise", "biomes": [{}]})), "data pack"),
+    ] {
+        unknown(of(generator), word);
+    }
+}
+
+#[test]
+fn a_version_that_is_no_known_release_is_estimated() {
+    let of = |name: &str, id: i32| with(nbt!({"Version": {"Name": name}, "DataVersion": id}));
+    assert_eq!(of("1.20.4", 3700).version, "1.20.4".parse().ok());
+    for old in [with(nbt!({})), of("18w22a", 1497)] {
+        assert!(!old.version.unwrap().has_known_biomes() && old.notes.is_empty());
+    }
+    let snapshot = of("23w31a", 3567);
+    assert!(snapshot.version.unwrap().has_known_biomes() && snapshot.notes[0].contains("23w31a"));
+    let future = of("40.1", 20_000);
+    assert!(future.version == Some(GameVersion::NEWEST) && future.notes[0].contains("40.1"));
+}
+
+#[test]
+fn only_a_spawn_in_the_overworld_counts() {
+    let at = |x: i32| with(nbt!({"SpawnX": x, "SpawnZ": -3})).spawn;
+    assert_eq!(at(-29_999_984), Some(BlockPos { x: -29_999_984, z: -3 }));
+    assert_eq!([at(i32::MIN), at(29_999_984), with(nbt!({})).spawn], [None; 3]);
+    for (pos, dimension) in [(vec![1, 2, 3], "minecraft:the_end"), (vec![1], "overworld")] {
+        let spawn = nbt!({"pos": IntArray::new(pos), "dimension": dimension});
+        assert_eq!(with(nbt!({"spawn": spawn})).spawn, None);
+    }
+}
+
+#[test]
+fn names_stay_text_and_additions_are_noted() {
+    assert_eq!(with(nbt!({"LevelName": "é🐸\n\x1b[0m"})).name.unwrap(), "é🐸  [0m");
+    let notes = |packs: &[&str], brand: &str| {
+        with(nbt!({"DataPacks": {"Enabled": packs}, "ServerBrands": [brand]})).notes
+    };
+    assert!(notes(&["vanilla", "file/bukkit", "paper"], "Paper").is_empty());
+    assert!(notes(&["vanilla", "file/Hills.zip"], "vanilla")[0].ends_with(": Hills.zip."));
+    assert!(notes(&["file/a"; 900], "vanilla")[0].ends_with(": a, a, a, a, a and more."));
+    assert!(notes(&[], "fabric")[0].contains("mods"));
+}
+
+#[test]
+fn a_server_names_its_world() {
+    for (properties, world) in [
+        ("", "world"),
+        ("level-name=\n", "world"),
+        ("\u{feff}level-name=My World\r\nmotd=\\uD83D\\uDC38\r\n", "My World"),
+        ("# C:\\users\\\nlevel-name = caf\\u00E9 \\uD83D\\uDC38\n!level-name=b", "café 🐸"),
+        ("level-name=a\r  level-name: lo\\\r\n   ng\\=\nlevel-names=c", "long="),
+        ("level-name worlds/é\nmotd=a\\\nlevel-name=b", "worlds/é"),
+    ] {
+        let spigot = format!("world-settings:\n  '{world}':\n    seed-slime: 5\n");
+        let folder = server(properties, &spigot, world);
+        let world = folder.path().join(world);
+        for path in [folder.path(), &world, &world.join("level.dat")] {
+            let save = WorldSave::read(path).unwrap();
+            assert_eq!((save.seed, save.salt), (SEED, Some(5)), "{path:?}");
+        }
+    }
+    let folder = server("level-name=gone", "", "world");
+    refused(WorldSave::read(&folder), &["server.properties", "\"gone\""]);
+}
+
+#[test]
+fn the_salt_is_the_worlds_own_or_else_the_default() {
+    for (worlds, salt, notes) in [
+        ("", None, 0),
+        ("  default:\n    verbose: false\n  world:\n", None, 0),
+        ("  default:\n    seed-slime: -12 # ours\n  other:\n    seed-slime: 3\n", Some(-12), 0),
+        ("  \"world\": {seed-slime: 7}\n  default: {seed-slime: 8}\n  2024: {}\n", Some(7), 0),
+        ("  default: {seed-slime: 8}\n  minecraft:overworld:\n    seed-slime: 6\n", Some(6), 0),
+        ("  default: &all\n    seed-slime: 9\n  world: *all\n", Some(9), 0),
+        ("  world:\n    seed-slime: 1\n    seed-slime: 2\n", Some(2), 0),
+        ("  world:\n    seed-slime: '42'\n", Some(42), 1),
+        ("  world:\n    seed-slime: 5000000000\n", Some(5_000_000_000), 1),
+    ] {
+        let text = format!("\u{feff}# Spigot\nworld-settings:\n{worlds}").replace('\n', "\r\n");
+        let save = WorldSave::read(server("", &text, "world")).unwrap();
+        assert_eq!((save.salt, save.notes.len()), (salt, notes), "{worlds}");
+    }
+    assert_eq!(WorldSave::read(server("", "", "world")).unwrap().salt, None);
+}
+
+#[test]
+fn a_damaged_spigot_file_is_refused_but_hides_no_seed() {
+    let doubled = |n: u32| format!("  w{}: &a{0} {{seed-slime: [*a{n}, *a{n}]}}\n", n + 1);
+    let bomb =
+        format!("world-settings:\n  w: &a0 {{}}\n{}", String::from_iter((0..60).map(doubled)));
+    let deep = format!("a: {}", "[".repeat(100_000));
+    let word = "world-settings: {default: {seed-slime: lots}}";
+    for text in ["world-settings: [", word, &bomb, &deep, &"#".repeat(2 << 20)] {
+        let folder = server("", text, "world");
+        refused(WorldSave::read(&folder), &["spigot.yml"]);
+        assert_eq!(seed_of_save(folder.path().join("world")).unwrap(), SEED);
+    }
+}
+
+#[test]
+fn damaged_tags_are_refused() {
+    let in_root = |tag: &[u8]| [&[10, 0, 0], tag].concat();
+    for (nbt, cause) in [
+        (vec![], "too soon"),
+        (vec![0; 65 << 20], "64 MiB"),
+        ([10, 0, 0].repeat(200_000), "too deeply"),
+        (in_root(&[&[9, 0, 0], &[9, 0, 0, 0, 1].repeat(200_000)[..]].concat()), "too deeply"),
+        // An array of 16 GiB, a negative length, and a list of end tags.
+        (in_root(&[12, 0, 0, 127, 255, 255, 255]), "too soon"),
+        (in_root(&[9, 0, 0, 1, 255, 255, 255, 255]), "too soon"),
+        (in_root(&[9, 0, 0, 0, 127, 255, 255, 255, 0]), "no known type"),
+    ] {
+        refused(from_bytes(&gzipped(&nbt)), &["level.dat: ", cause]);
+    }
+}
+
+/// Every cut of a file is refused, and no changed byte causes a panic.
+fn survives_damage(bytes: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) {
+    for at in 0..bytes.len() {
+        refused(from_bytes(&pack(&bytes[..at])), &["level.dat: "]);
+        for byte in [0, 9, 10, 127, 255] {
+            let changed = [&bytes[..at], &[byte], &bytes[at + 1..]].concat();
+            assert!(matches!(from_bytes(&pack(&changed)), Ok(_) | Err(Error::Input(_))));
+        }
+    }
+}
+
+#[test]
+fn no_damage_to_a_java_file_causes_a_panic() {
+    let data = nbt!({"LevelName": "🐸", "WorldGenSettings": settings(noise("overworld"))});
+    let nbt = fastnbt::to_bytes(&nbt!({"Data": data})).unwrap();
+    survives_damage(&nbt, gzipped);
+    survives_damage(&gzipped(&nbt), <[u8]>::to_vec);
+}

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use fastnbt::{IntArray, Value, nbt};
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::{DeflateEncoder, GzEncoder};
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 use slimefind::{BlockPos, Error, GameVersion, Result, Terrain, WorldSave, seed_of_save};
 use tempfile::{TempDir, tempdir};
 
@@ -264,4 +265,135 @@ fn no_damage_to_a_java_file_causes_a_panic() {
     let nbt = fastnbt::to_bytes(&nbt!({"Data": data})).unwrap();
     survives_damage(&nbt, gzipped);
     survives_damage(&gzipped(&nbt), <[u8]>::to_vec);
+}
+
+/// One tag of Bedrock's.
+fn tag(kind: u8, name: &str, payload: &[u8]) -> Vec<u8> {
+    [&[kind], &(name.len() as u16).to_le_bytes()[..], name.as_bytes(), payload].concat()
+}
+
+fn int(name: &str, value: i32) -> Vec<u8> {
+    tag(3, name, &value.to_le_bytes())
+}
+
+fn text(name: &str, value: &str) -> Vec<u8> {
+    tag(8, name, &[&(value.len() as u16).to_le_bytes(), value.as_bytes()].concat())
+}
+
+fn opened_with(release: [i32; 3]) -> Vec<u8> {
+    let items = release.map(i32::to_le_bytes).concat();
+    tag(9, "lastOpenedWithVersion", &[&[3, 3, 0, 0, 0], &items[..]].concat())
+}
+
+/// An ordinary Bedrock `level.dat`, in which `changes` come last and so win.
+fn bedrock(changes: &[u8]) -> Vec<u8> {
+    let tags = [
+        tag(4, "RandomSeed", &SEED.to_le_bytes()),
+        text("LevelName", "Frogs 🐸"),
+        text("BiomeOverride", ""),
+        text("baseGameVersion", "*"),
+        opened_with([1, 21, 72]),
+        int("Generator", 1),
+        int("SpawnX", -24),
+        int("SpawnZ", 300),
+        int("serverChunkTickRange", 6),
+    ];
+    let root = tag(10, "", &[&tags.concat(), changes, &[0]].concat());
+    [&[10, 0, 0, 0], &(root.len() as u32).to_le_bytes(), &root[..]].concat()
+}
+
+fn zipped(method: CompressionMethod, files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = Vec::new();
+    let mut archive = ZipArchiveWriter::new(&mut zip);
+    for &(name, bytes) in files {
+        let (mut entry, config) =
+            archive.new_file(name).compression_method(method).start().unwrap();
+        let packer: Box<dyn Write> = match method {
+            CompressionMethod::STORE => Box::new(&mut entry),
+            _ => Box::new(DeflateEncoder::new(&mut entry, Compression::fast())),
+        };
+        let mut writer = config.wrap(packer);
+        writer.write_all(bytes).unwrap();
+        let (packer, descriptor) = writer.finish().unwrap();
+        drop(packer);
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    zip
+}
+
+fn mcworld(files: &[(&str, &[u8])]) -> Vec<u8> {
+    zipped(CompressionMethod::DEFLATE, files)
+}
+
+#[test]
+fn a_bedrock_world_is_the_same_by_every_way_in() {
+    let (folder, level) = (tempdir().unwrap(), bedrock(&[]));
+    let save = from_bytes(&level).unwrap();
+    assert_eq!((save.name.as_deref(), save.seed, save.is_bedrock), (Some("Frogs 🐸"), SEED, true));
+    assert_eq!((save.version, &save.terrain), (None, &Terrain::Ordinary));
+    assert_eq!(
+        (save.spawn, save.simulation_distance),
+        (Some(BlockPos { x: -24, z: 300 }), Some(6))
+    );
+    for bytes in [
+        mcworld(&[("backup/level.dat", b"old"), ("level.dat", &level), ("db/CURRENT", b"1")]),
+        mcworld(&[("Frogs/level.dat", &level), ("__MACOSX/Frogs/._level.dat", b"")]),
+        zipped(CompressionMethod::STORE, &[("level.dat", &level)]),
+    ] {
+        assert_eq!(from_bytes(&bytes).unwrap(), save);
+        assert_eq!(WorldSave::read(write(&folder, "Frogs.mcworld", bytes)).unwrap(), save);
+    }
+    for path in [&write(&folder, "level.dat", &level), folder.path()] {
+        assert_eq!(WorldSave::read(path).unwrap(), save);
+        refused(seed_of_save(path), &["Java Edition only"]);
+    }
+    refused(WorldSave::from_files(&[("a", &level), ("b", &two_files().1)]), &["one world"]);
+    assert_eq!(from_bytes(&bedrock(&int("SpawnX", i32::MIN))).unwrap().spawn, None);
+}
+
+#[test]
+fn bedrock_biomes_are_known_only_in_ordinary_worlds_from_1_18_on() {
+    let of = |changes: &[u8]| from_bytes(&bedrock(changes)).unwrap().terrain;
+    let early = |seed: i64| [opened_with([1, 18, 0]), tag(4, "RandomSeed", &seed.to_le_bytes())];
+    for changes in
+        [early(7).concat(), text("baseGameVersion", "1.20"), text("BiomeOverride", "minecraft:")]
+    {
+        assert_eq!(of(&changes), Terrain::Ordinary);
+    }
+    for (changes, word) in [
+        (int("Generator", 0), "Old"),
+        (int("Generator", 2), "flat"),
+        (int("Generator", 5), "generator"),
+        (text("BiomeOverride", "desert"), "single-biome"),
+        (opened_with([1, 17, 40]), "before 1.18"),
+        (text("baseGameVersion", "1.16.100"), "before 1.18"),
+        (early(1 << 31).concat(), "sign"),
+    ] {
+        unknown(of(&changes), word);
+    }
+}
+
+#[test]
+fn a_bad_mcworld_is_refused() {
+    let level = bedrock(&[]);
+    let mut altered = zipped(CompressionMethod::STORE, &[("level.dat", &level)]);
+    let seed = altered.windows(8).position(|bytes| bytes == SEED.to_le_bytes()).unwrap();
+    altered[seed] ^= 1;
+    for (bytes, cause) in [
+        (mcworld(&[("level.dat", &vec![0; 65 << 20])]), "64 MiB"),
+        (mcworld(&[("manifest.json", b"{}")]), "no level.dat"),
+        (mcworld(&[("a/level.dat", &level), ("b/level.dat", &level)]), "more than one"),
+        (mcworld(&[("level.dat", &mcworld(&[("level.dat", &level)]))]), "damaged"),
+        (zipped(CompressionMethod::ZSTD, &[("level.dat", &level)]), "deflate"),
+        (altered, "damaged"),
+    ] {
+        refused(WorldSave::from_files(&[("a.mcworld", &bytes)]), &["a.mcworld: ", cause]);
+    }
+}
+
+#[test]
+fn no_damage_to_a_bedrock_file_causes_a_panic() {
+    survives_damage(&bedrock(&[]), <[u8]>::to_vec);
+    survives_damage(&mcworld(&[("level.dat", &bedrock(&[]))]), <[u8]>::to_vec);
 }

@@ -17,8 +17,8 @@ const PROPERTIES: &str = "server.properties";
 const SPIGOT: &str = "spigot.yml";
 
 impl WorldSave {
-    /// Reads a world from its folder, its `level.dat`, its `world_gen_settings.dat` or its server's
-    /// folder. Nothing is written.
+    /// Reads a world from its folder, its `level.dat`, its `world_gen_settings.dat`, its `.mcworld` or
+    /// its server's folder. Nothing is written.
     ///
     /// Given one file, it also reads the world's others, and the `spigot.yml` of a server around it.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
@@ -45,6 +45,12 @@ pub fn seed_of_save(path: impl AsRef<Path>) -> Result<i64> {
     let (path, mut seedless) = (path.as_ref(), Vec::new());
     for part in Found::at(path)?.parts() {
         let part = part?;
+        // Bedrock's slime chunks ignore the seed, so Java's rule would give wrong ones from it.
+        if part.is_bedrock {
+            let refusal =
+                "this is a Bedrock world, and slime chunks follow the seed in Java Edition only";
+            return Err(Error::in_file(&part.file, refusal));
+        }
         match &part.generator {
             Some(generator) => return Ok(generator.seed),
             None => seedless.push(part),

@@ -1,6 +1,8 @@
 //! What a saved world says about itself. `docs/saves.md` lists what is read from where.
 
+mod bedrock;
 mod java;
+mod mcworld;
 mod nbt;
 mod part;
 #[cfg(desktop)]
@@ -8,6 +10,7 @@ mod properties;
 #[cfg(desktop)]
 pub(super) mod server;
 
+use std::io::Cursor;
 use std::path::Path;
 
 pub(super) use part::Part;
@@ -22,7 +25,7 @@ use crate::slime::BlockPos;
 pub struct WorldSave {
     /// The world's name, on one line and at most 256 characters long.
     pub name: Option<String>,
-    /// The world's seed.
+    /// The world's seed, as the save stores it.
     pub seed: i64,
     /// Whether it is a world of Bedrock Edition.
     pub is_bedrock: bool,
@@ -67,20 +70,20 @@ impl Terrain {
 
 impl WorldSave {
     /// Reads one world from the names and bytes of its files, in any order: its `level.dat`, its
-    /// `world_gen_settings.dat`, or both.
+    /// `world_gen_settings.dat`, both of these, or its `.mcworld`.
     ///
     /// Each is known by its contents. Its name is only for messages.
     pub fn from_files(files: &[(&str, &[u8])]) -> Result<Self> {
         let mut parts: Vec<Part> = Vec::new();
         for &(name, bytes) in files {
-            let part = Part::read(Path::new(name), bytes)?;
+            let part = Part::read(Path::new(name), Cursor::new(bytes))?;
             if let Some(other) = parts.iter().find(|other| !other.goes_with(&part)) {
                 refuse!("{} and {name} are not the files of one world", other.file.display());
             }
             parts.push(part);
         }
         let Some(&(first, _)) = files.first() else {
-            refuse!("no file was given. Give a world's level.dat");
+            refuse!("no file was given. Give a world's level.dat or its .mcworld");
         };
         // The generator's own file outranks level.dat, as it does in a folder.
         parts.sort_by_key(|part| part.level.is_some());

@@ -24,6 +24,14 @@ const LONG_ARRAY: u8 = 12;
 
 type Parsed<T> = Result<T, &'static str>;
 
+/// The order of a number's bytes: big in Java Edition, little in Bedrock.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Endian {
+    #[default]
+    Big,
+    Little,
+}
+
 /// A value in a file. The default stands for one that is absent, and answers every question with
 /// nothing, as a value of the wrong type does.
 #[derive(Clone, Copy, Default)]
@@ -34,8 +42,8 @@ pub(super) struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// The outermost value, once the whole of it is known to be well formed.
-    pub fn root(bytes: &'a [u8]) -> Parsed<Self> {
-        let entry = Reader { bytes }.entry(0)?;
+    pub fn root(bytes: &'a [u8], endian: Endian) -> Parsed<Self> {
+        let entry = Reader { bytes, endian }.entry(0)?;
         Ok(entry.ok_or("it holds no tags")?.1)
     }
 
@@ -99,6 +107,7 @@ impl<'a> Tag<'a> {
 #[derive(Clone, Copy, Default)]
 struct Reader<'a> {
     bytes: &'a [u8],
+    endian: Endian,
 }
 
 impl<'a> Reader<'a> {
@@ -109,7 +118,11 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self, width: u64) -> Parsed<u64> {
         let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
-        Ok(self.take(width)?.iter().fold(0, append))
+        let bytes = self.take(width)?.iter();
+        Ok(match self.endian {
+            Endian::Big => bytes.fold(0, append),
+            Endian::Little => bytes.rfold(0, append),
+        })
     }
 
     fn string(&mut self) -> Parsed<&'a [u8]> {

@@ -1,12 +1,13 @@
 //! One file of a save: unpacking it, and the facts it may hold.
 
-use std::io::Read;
+use std::fmt::Display;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::GzDecoder;
 
-use super::nbt::Tag;
-use super::{Terrain, java};
+use super::nbt::{Endian, Tag};
+use super::{Terrain, bedrock, java, mcworld};
 use crate::biome::GameVersion;
 use crate::error::{Error, Result};
 use crate::slime::{BlockPos, WORLD_RADIUS};
@@ -42,27 +43,34 @@ pub(super) struct Level {
 
 impl Part {
     /// Reads `bytes`, and blames `file` for what is wrong with them.
-    pub fn read(file: &Path, bytes: impl Read) -> Result<Self> {
-        let damaged = |cause: &dyn std::fmt::Display| {
+    pub fn read(file: &Path, mut bytes: impl Read + Seek) -> Result<Self> {
+        let damaged = |cause: &dyn Display| {
             Error::in_file(file, format!("this is not a world's save, or is damaged: {cause}"))
         };
-        let whole = |source: &mut dyn Read| {
-            let mut bytes = Vec::new();
-            source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| damaged(&cause))?;
-            if bytes.len() as u64 > MAX_BYTES {
-                return Err(Error::in_file(file, "it holds over 64 MiB, which no level.dat does"));
-            }
-            Ok(bytes)
+        let capped = |bytes: Vec<u8>| match bytes.len() as u64 {
+            ..=MAX_BYTES => Ok(bytes),
+            _ => Err(Error::in_file(file, "it unpacks to over 64 MiB, which no level.dat does")),
         };
-        let stored = whole(&mut { bytes })?;
-        // Bedrock's file is not packed. Its tags follow a small version number and their length.
-        if let [_, 0, 0, 0, _, _, _, _, 10, ..] = stored[..] {
-            let refusal = "this is a Bedrock world, and slimefind is for Java Edition only";
-            return Err(Error::in_file(file, refusal));
-        }
-        let nbt = whole(&mut GzDecoder::new(&stored[..]))?;
-        let (generator, level) = java::read(Tag::root(&nbt).map_err(|cause| damaged(&cause))?);
-        Ok(Self { file: file.into(), is_bedrock: false, generator, level })
+        let unreadable = |cause| Error::in_file(file, cause);
+        // Only a zip needs to seek, so anything else may come through a pipe.
+        let head = first(mcworld::MAGIC.len() as u64, &mut bytes).map_err(unreadable)?;
+        let stored = capped(match &head[..] {
+            mcworld::MAGIC => {
+                mcworld::level(bytes, MAX_BYTES + 1).map_err(|cause| damaged(&cause))?
+            }
+            head => first(MAX_BYTES + 1, head.chain(bytes)).map_err(unreadable)?,
+        })?;
+        let bedrock = bedrock::tags(&stored);
+        let facts = match bedrock {
+            Some(nbt) => Tag::root(nbt, Endian::Little).map(bedrock::read),
+            None => {
+                let nbt = first(MAX_BYTES + 1, GzDecoder::new(&stored[..]));
+                Tag::root(&capped(nbt.map_err(|cause| damaged(&cause))?)?, Endian::Big)
+                    .map(java::read)
+            }
+        };
+        let (generator, level) = facts.map_err(|cause| damaged(&cause))?;
+        Ok(Self { file: file.into(), is_bedrock: bedrock.is_some(), generator, level })
     }
 
     /// Whether one world could have both.
@@ -72,6 +80,12 @@ impl Part {
             && (self.level.is_none() || other.level.is_none())
             && seeds.is_none_or(|(one, other)| one.seed == other.seed)
     }
+}
+
+fn first(count: u64, source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The block at these coordinates, if it is in the world. An unset one is `i32::MIN`, so is not.

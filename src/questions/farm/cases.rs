@@ -50,7 +50,7 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     let farm = farm.with_biomes(Biomes::new(scene.seed, GameVersion::NEWEST, kind == 2)?);
     let path = (0..4000).map(|step| scene.position.offset(step, step / 2));
     let edge = path.into_iter().find(|&chunk| farm.live_blocks(chunk) % 256 != 0);
-    let center = edge.unwrap_or(scene.position).block(scene.random.u32(..256));
+    let center = edge.unwrap_or(scene.position).block(scene.random.u32(..256)).inside_border();
     Job::farm(farm, Within::new(center, [170, 20, 9, 0][kind])?, BlockPos::default(), 3)
 }
 

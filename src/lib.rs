@@ -37,6 +37,7 @@ mod files;
 mod gpu;
 mod job;
 mod pattern;
+mod picture;
 mod questions;
 mod search;
 #[cfg(desktop)]
@@ -48,12 +49,13 @@ pub use algo::refine::{Grown, Growth};
 pub use algo::{Hit, Shard, Site};
 pub use biome::{Biome, Biomes, GameVersion};
 pub use error::{Error, Result};
-pub use farm::Farm;
+pub use farm::{Band, Blueprint, Export, Farm, Plot};
 #[cfg(desktop)]
 pub use files::disk::{replace_file, seed_of_save};
 pub use files::{Format, Input, Terrain, WorldSave};
 pub use job::{Estimate, Job};
 pub use pattern::Pattern;
+pub use picture::{ChunkMap, Ground, Tile};
 pub use questions::cluster::Goal;
 pub use questions::farm::Within;
 #[cfg(desktop)]

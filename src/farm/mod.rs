@@ -1,5 +1,11 @@
 //! Farms: which blocks around a player spawn slimes. `docs/farm.md` has the game's rules.
 
+mod blueprint;
+mod export;
+
+pub use blueprint::{Band, Blueprint, Plot};
+pub use export::Export;
+
 use crate::algo::Site;
 use crate::biome::{Biome, Biomes};
 use crate::error::{Result, refuse};

@@ -1,6 +1,7 @@
 //! The `slimefind` command: flags become jobs, and what the library reports becomes text.
 
 mod args;
+mod blueprint;
 mod check;
 mod cluster;
 mod crack;

@@ -3,15 +3,17 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use slimefind::{Pattern, Ring, replace_file};
+use slimefind::{Biomes, ChunkMap, Farm, GameVersion, Pattern, Ring, replace_file};
 
 use crate::args::{AreaArgs, Globals, POSITION, SeedArgs, ShapeArgs};
-use crate::picture::{Picture, png};
+use crate::picture::Picture;
 use crate::{Ended, Exit, bad_input};
 
 /// The longest sides, in chunks: what a wide terminal holds, and a picture with a pixel for each.
 const MAX_TEXT_SIDE: u32 = 129;
 const MAX_PNG_SIDE: u32 = 4097;
+/// The first layer that is free of bedrock.
+const FLOOR: i32 = -59;
 
 /// Draw a world's slime chunks, in the terminal or as a PNG
 #[derive(clap::Args)]
@@ -21,7 +23,8 @@ North is up. The default radius is 16 in the terminal and 32 in a PNG; the most 
 Examples:
   slimefind map 12345
   slimefind map 12345 --center -15745 7606 --radius 12 --ring -o farm.png
-  slimefind map 12345 --hit 7918 6680 --size 3")]
+  slimefind map 12345 --hit 7918 6680 --size 3
+  slimefind map 12345 --center 291 -820 --dead-ground")]
 pub struct Args {
     #[command(flatten)]
     seed: SeedArgs,
@@ -34,6 +37,18 @@ pub struct Args {
     /// Outline a hit of --size or --pattern at this position, and centre on it
     #[arg(long, value_name = POSITION)]
     hit: Option<String>,
+    /// Shade the ground whose biome spawns no slimes, such as the deep dark
+    #[arg(long)]
+    dead_ground: bool,
+    /// The height of that ground, below 40 [default: -59]
+    #[arg(long, value_name = "Y", allow_negative_numbers = true, requires = "dead_ground")]
+    floor: Option<i32>,
+    /// The version that made the world, such as 1.20.4 [default: the newest known]
+    #[arg(long, value_name = "V", requires = "dead_ground")]
+    game_version: Option<GameVersion>,
+    /// The world's type is Large Biomes
+    #[arg(long, requires = "dead_ground")]
+    large_biomes: bool,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -56,7 +71,7 @@ impl Args {
         let center = hit.as_ref().map(|(position, _)| *position).unwrap_or_default();
         let area = self.area.get(center, if file.is_some() { 32 } else { 16 })?;
 
-        let mut picture = Picture::new(globals.rule(), seed, area.min(), area.max());
+        let mut picture = ChunkMap::new(globals.rule(), seed, area.min(), area.max());
         let (width, height) = picture.size();
         let (most, advice) = if file.is_some() {
             (MAX_PNG_SIDE, "")
@@ -71,9 +86,14 @@ impl Args {
         picture.ring = self.ring.then(|| (Ring::CHUNKS, area.center().corner()));
         picture.hit = hit.map(|(position, pattern)| (position, pattern.width(), pattern.height()));
         picture.in_blocks = units.in_blocks;
+        if self.dead_ground {
+            let version = self.game_version.unwrap_or(GameVersion::NEWEST);
+            let farm = Farm::new(globals.rule(), seed, self.floor.unwrap_or(FLOOR), 0)?;
+            picture.shade(farm.with_biomes(Biomes::new(seed, version, self.large_biomes)?));
+        }
 
         let Some(path) = file else {
-            write!(io::stdout(), "{}", picture.text())?;
+            write!(io::stdout(), "{}", Picture(picture).text())?;
             return Ok(Exit::Finished);
         };
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
@@ -82,7 +102,7 @@ impl Args {
                 path.display()
             )));
         }
-        replace_file(&path, &picture.png()?, png::is_own, |note| globals.note(note))?;
+        replace_file(&path, &picture.png(), ChunkMap::is_own, |note| globals.note(note))?;
         globals.note(format!("Drew {area} in {}", path.display()));
         Ok(Exit::Finished)
     }

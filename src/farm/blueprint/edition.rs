@@ -1,0 +1,67 @@
+//! All that a plan says because of the game's edition.
+
+use super::Blueprint;
+use crate::farm::{Export, Farm};
+use crate::slime::{BlockPos, ChunkPos, Edition, Rule};
+
+impl Farm {
+    /// Whether this edition has a use for the export. The mods are Java Edition's.
+    pub fn offers(&self, kind: Export) -> bool {
+        let is_for_a_mod = matches!(kind, Export::Xaero | Export::Minihud | Export::Litematica);
+        !is_for_a_mod || self.map.rule != Rule::BEDROCK
+    }
+
+    /// In Java, a pack starts only in a chunk whose centre is under 128 away, whatever the height.
+    pub(super) fn is_wander_only(&self, block: BlockPos, chunk: ChunkPos) -> bool {
+        // In half blocks, since the player stands in the middle of theirs.
+        let halves = |corner: i32, player: i32| 2 * (corner + 8 - player) - 1;
+        let BlockPos { x, z } = chunk.corner();
+        let is_far = halves(x, block.x).pow(2) + halves(z, block.z).pow(2) >= 256 * 256;
+        is_far && self.map.rule != Rule::BEDROCK
+    }
+
+    /// The first height that is free of bedrock. Worlds before 1.18 end at y = 0, and a floor
+    /// below that shows that this one is deeper.
+    pub(super) fn lowest_floor(&self) -> i32 {
+        let is_deep = self.biomes.is_some() || self.floor <= 0;
+        self.floor.min(if is_deep { -59 } else { 5 })
+    }
+
+    /// For captions, such as `Biomes of 1.21.4`.
+    pub(crate) fn biome_source(&self) -> String {
+        match &self.biomes {
+            Some(_) if self.map.rule == Rule::BEDROCK => "Java's biomes, unconfirmed".into(),
+            Some(biomes) if biomes.is_large() => format!("Large Biomes of {}", biomes.version()),
+            Some(biomes) => format!("Biomes of {}", biomes.version()),
+            None => "Biomes not checked".into(),
+        }
+    }
+}
+
+impl Blueprint {
+    /// Chunkbase's map of the site. There is none for a server with its own salt.
+    pub fn chunkbase_link(&self) -> Option<String> {
+        let (map, BlockPos { x, z }) = (self.farm.map, self.site.block);
+        let world = match map.rule.0 {
+            Edition::Java(_) if map.rule != Rule::VANILLA => return None,
+            Edition::Java(_) => format!("seed={}&platform=java", map.seed),
+            Edition::Bedrock => format!("seed={}&platform=bedrock", map.seed),
+        };
+        Some(format!("https://www.chunkbase.com/apps/slime-finder#{world}&x={x}&z={z}&zoom=1"))
+    }
+
+    /// For captions: what fixes the slime chunks.
+    pub(crate) fn slime_source(&self) -> String {
+        let (rule, seed) = (self.farm.map.rule, self.farm.map.seed);
+        match rule.0 {
+            Edition::Java(_) if rule == Rule::VANILLA => format!("Java Edition, seed {seed}"),
+            Edition::Java(java) => format!("Java Edition, seed {seed}, salt {}", java.salt()),
+            Edition::Bedrock => {
+                format!(
+                    "Bedrock Edition, simulation distance {}",
+                    self.farm.ring.simulation.unwrap_or(4)
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Pictures of the world from above, north up.
+
+pub(crate) mod canvas;
+mod map;
+mod numerals;
+mod shade;
+
+use crate::farm::{Farm, Rows, count_both};
+use crate::slime::{BlockPos, ChunkPos, Rect, Ring, Rule, SlimeMap};
+
+/// A rectangle of a world's slime chunks, and what to mark on it.
+#[derive(Clone, Debug)]
+pub struct ChunkMap {
+    map: SlimeMap,
+    rect: Rect,
+    /// The farm whose dead ground is shaded.
+    shaded: Option<Farm>,
+    /// A ring to outline, and the block at its centre.
+    pub ring: Option<(Ring, BlockPos)>,
+    /// The position, width and height of a hit to outline.
+    pub hit: Option<(ChunkPos, u32, u32)>,
+    /// Whether the axes are numbered in blocks.
+    pub in_blocks: bool,
+}
+
+/// What a map shows of one chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tile {
+    /// Whether it is a slime chunk.
+    pub is_slime: bool,
+    /// Whether any of it is in the hit or the ring.
+    pub is_outlined: bool,
+    /// What its biomes do to slimes.
+    pub ground: Ground,
+}
+
+/// How much of some ground has a biome that spawns slimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// All of it.
+    Live,
+    /// Some of it.
+    PartlyDead,
+    /// None of it.
+    Dead,
+}
+
+impl Ground {
+    pub(crate) fn of(blocks: &Rows, live: &Rows) -> Self {
+        match count_both(blocks, live) {
+            all if all == count_both(blocks, blocks) => Self::Live,
+            0 => Self::Dead,
+            _ => Self::PartlyDead,
+        }
+    }
+}
+
+impl ChunkMap {
+    /// From the north-west chunk to the south-east one.
+    pub fn new(rule: Rule, seed: i64, min: ChunkPos, max: ChunkPos) -> Self {
+        let (map, rect) = (SlimeMap { rule, seed }, Rect { min, max: min }.with(max));
+        Self { map, rect, shaded: None, ring: None, hit: None, in_blocks: false }
+    }
+
+    /// Shades the ground that is dead at the farm's floor.
+    pub fn shade(&mut self, farm: Farm) {
+        self.shaded = Some(farm);
+    }
+
+    /// The height of the shaded ground.
+    pub fn floor(&self) -> Option<i32> {
+        self.shaded.as_ref().map(|farm| farm.floor)
+    }
+
+    /// The north-west chunk and the south-east one.
+    pub fn corners(&self) -> [ChunkPos; 2] {
+        [self.rect.min, self.rect.max]
+    }
+
+    /// In chunks.
+    pub fn size(&self) -> (u32, u32) {
+        (self.rect.width(), self.rect.height())
+    }
+
+    /// What it shows of a chunk.
+    pub fn tile(&self, chunk: ChunkPos) -> Tile {
+        let ground = |farm: &Farm| Ground::of(&[u16::MAX; 16], &farm.live_rows(chunk));
+        Tile {
+            is_slime: self.map.is_slime(chunk),
+            is_outlined: self.is_outlined(chunk),
+            ground: self.shaded.as_ref().map_or(Ground::Live, ground),
+        }
+    }
+
+    fn is_outlined(&self, chunk: ChunkPos) -> bool {
+        self.hit.is_some_and(|(at, width, height)| Rect::sized(at, width, height).contains(chunk))
+            || self.ring.is_some_and(|(ring, block)| ring.part_in(block, chunk) > 0)
+    }
+
+    /// The distance between an axis's labels, if they need `least`: the first of 1, 2, 5, 10, 20
+    /// and so on that is enough.
+    pub fn label_step(least: u32) -> i32 {
+        let mut steps = (0..9).flat_map(|zeros| [1, 2, 5].map(|first| first * 10i32.pow(zeros)));
+        steps.find(|&step| step as u32 >= least).unwrap_or(i32::MAX)
+    }
+}
+
+/// Whether `rows`, which are those of the chunk that holds `block`, have it.
+pub(crate) fn has_block(rows: &Rows, block: BlockPos) -> bool {
+    rows[(block.z & 15) as usize] >> (block.x & 15) & 1 == 1
+}

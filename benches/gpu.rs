@@ -24,6 +24,8 @@ fn main() {
         ("world", world),
         ("fft", fft),
         ("cluster", cluster),
+        ("farm", farm),
+        ("bedrock", bedrock),
         ("memory", memory),
     ]);
 }
@@ -154,6 +156,28 @@ fn cluster(folder: &Path) {
     report(name, "centres", Area::whole_world().positions() as f64 / run.seconds, theirs);
 }
 
+fn farm(folder: &Path) {
+    common::farm("cuda", "--within 100000", "--radius 6250", folder);
+    common::farm("cuda", "--whole-world", "--whole-world", folder);
+}
+
+fn bedrock(folder: &Path) {
+    for (job, sample) in
+        [("world --size 3", "--center 5634 -26046"), ("cluster --top 1", "--center 0 0")]
+    {
+        let run = |more: String| {
+            time(&slimefind(), &format!("{job} --bedrock -o - {more}"), folder, TO_THE_END)
+        };
+        let on = |backend| run(format!("{sample} --radius 3000 --backend {backend}")).stdout;
+        let sampled = on("cuda");
+        assert!(sampled == on("cpu"));
+        assert!(sampled.lines().any(|line| !line.starts_with('#')));
+        let whole = run("--whole-world --backend cuda".into());
+        figure(&format!("{job}, whole world, as a process"), "s", whole.seconds);
+        figure(&format!("{job}, whole world, as a process"), "MiB", whole.mebibytes as f64);
+    }
+}
+
 /// The peaks of jobs that fill every buffer, beside that of one that fills none.
 fn memory(folder: &Path) {
     std::fs::write(folder.join("pattern.txt"), "#.").unwrap();
@@ -164,6 +188,7 @@ fn memory(folder: &Path) {
         "world 1 --size 1 --limit 20000000 -o c.txt",
         "fft --seeds 0..99 --count",
         "cluster 1 --min 20 --count",
+        "world --bedrock --size 2 --limit 20000000 --whole-world -o d.txt",
     ] {
         let is_done = AtomicBool::new(false);
         let (run, card) = std::thread::scope(|scope| {

@@ -32,6 +32,29 @@ fn farms_keep_the_blocks_that_cubiomes_leaves() {
     }
 }
 
+/// No real world in `data/` is of these kinds, so the answers are those of xpple/cubiomes.
+#[test]
+fn old_and_large_worlds_hold_up_to_the_border() {
+    let old = world(3_199_580_926_914_791_666, "1.18.2", false);
+    let large = world(-7_821_294_758_334_825_444, "26.2", true);
+    for (biomes, [x, y, z], biome) in [
+        (&old, [29_760_534, 96, 3_774_637], Biome::MushroomFields),
+        (&old, [-29_785_784, -8, -4_228_381], Biome::DripstoneCaves),
+        (&old, [29_917_430, 13, -27_873_761], Biome::LushCaves),
+        (&old, [-29_505_867, 2, 25_369_742], Biome::River),
+        (&old, [29_124_850, 133, -27_450_372], Biome::Other),
+        (&large, [29_032_899, -21, 28_189_362], Biome::DeepDark),
+        (&large, [29_038_640, 206, 3_144_179], Biome::MushroomFields),
+        (&large, [29_819_316, 1, 23_392_620], Biome::SulfurCaves),
+        (&large, [-29_396_273, 22, -3_884_407], Biome::DripstoneCaves),
+        (&large, [-29_911_433, -17, 8_138_108], Biome::LushCaves),
+        (&large, [-29_445_902, 221, -4_222_888], Biome::River),
+        (&large, [29_380_487, 299, -16_950_451], Biome::Other),
+    ] {
+        assert_eq!(biomes.at(BlockPos { x, z }, y), biome, "{x} {y} {z}");
+    }
+}
+
 #[test]
 fn a_biome_exists_only_from_its_version_on() {
     let deep = |version| world(12345, version, false).at(BlockPos { x: 4751, z: -13068 }, -59);

@@ -215,7 +215,7 @@ fn other_saves_are_refused_with_the_reason() {
     folder.write("cut/level.dat", &gzipped(b"some bytes")[..12]);
     folder.write("deep/level.dat", gzipped(&[10, 0, 0].repeat(200_000)));
     for (save, cause) in [
-        ("bedrock", "Java Edition only"),
+        ("bedrock", "no seed is there"),
         ("bomb", "64 MiB"),
         ("cut", "damaged"),
         ("deep", "damaged"),

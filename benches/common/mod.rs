@@ -121,3 +121,22 @@ pub fn number_after(text: &str, label: &str) -> f64 {
     let rest = text.rsplit_once(label).map_or("", |(_, rest)| rest.trim_start());
     rest.split(|c: char| !"0123456789.e+".contains(c)).next().unwrap().parse().unwrap_or(0.0)
 }
+
+/// `farm` beside `cluster --blocks` on the square around its circle, as processes.
+pub fn farm(backend: &str, within: &str, area: &str, folder: &Path) {
+    let run = |job: String| {
+        let folder = tempfile::tempdir_in(folder).unwrap();
+        time(&slimefind(), &format!("{job} --backend {backend}"), folder.path(), f64::INFINITY)
+    };
+    let cluster = run(format!("cluster 12345 --blocks --y-offset 24 {area} -o -"));
+    let farm = run(format!("farm 12345 {within}"));
+    // Biomes spoil few sites, so one of cluster's is also farm's best.
+    let is_best = |row: &str| {
+        matches!(row.split(',').collect::<Vec<_>>()[..],
+            [_, _, _, x, z, _] if farm.stdout.contains(&format!("/tp @s {x} -35 {z}")))
+    };
+    assert!(cluster.stdout.lines().any(is_best));
+    figure(within, "s", farm.seconds);
+    figure(within, "s by cluster --blocks", cluster.seconds);
+    figure(within, "times as long", farm.seconds / cluster.seconds);
+}

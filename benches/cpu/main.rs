@@ -1,5 +1,7 @@
 //! One CPU thread against scalar baselines and the peers. `docs/benchmarks.md` has the figures.
 
+mod bedrock;
+mod biomes;
 #[path = "../common/mod.rs"]
 mod common;
 mod scalar;
@@ -19,6 +21,9 @@ fn main() {
         ("world", world),
         ("fft", fft),
         ("cluster", cluster),
+        ("farm", |folder| common::farm("cpu", "--within 100000", "--radius 6250", folder)),
+        ("biomes", biomes::biomes),
+        ("bedrock", bedrock::bedrock),
         ("refine", refine),
         ("crack", crack),
         ("shards", shards),

@@ -39,8 +39,6 @@ const MUSHROOMS: ClimateBox =
 /// The first of equally near boxes wins. The game lets its last answer stand instead, so no order
 /// is always right; `docs/biomes.md` says how this one fares in real worlds.
 pub(super) const BOXES: [ClimateBox; 8] = [
-    ClimateBox { depth: (10_000, 10_000), ..LAND },
-    ClimateBox { depth: (10_000, 10_000), ..MUSHROOMS },
     ClimateBox {
         biome: Biome::DeepDark,
         since: GameVersion::DEEP_DARK,
@@ -48,8 +46,8 @@ pub(super) const BOXES: [ClimateBox; 8] = [
         depth: (11_000, 11_000),
         ..CAVES
     },
-    ClimateBox { biome: Biome::DripstoneCaves, continents: (8000, 10_000), ..CAVES },
     ClimateBox { biome: Biome::LushCaves, humidity: (7000, 10_000), ..CAVES },
+    ClimateBox { biome: Biome::DripstoneCaves, continents: (8000, 10_000), ..CAVES },
     ClimateBox {
         biome: Biome::SulfurCaves,
         since: GameVersion::SULFUR_CAVES,
@@ -59,11 +57,13 @@ pub(super) const BOXES: [ClimateBox; 8] = [
         ..CAVES
     },
     LAND,
+    ClimateBox { depth: (10_000, 10_000), ..LAND },
     MUSHROOMS,
+    ClimateBox { depth: (10_000, 10_000), ..MUSHROOMS },
 ];
 
 /// The place of the only box that humidity can put further off than the others.
-pub(super) const LUSH: usize = 4;
+pub(super) const LUSH: usize = 1;
 const _: () = assert!(matches!(BOXES[LUSH].biome, Biome::LushCaves));
 
 #[inline(always)]
@@ -102,12 +102,12 @@ pub(super) fn is_valley(terrain: &Terrain) -> bool {
         5501.. => -1100,
         _ => i32::MAX,
     };
-    terrain.weirdness.abs() < 500 && (-1899..inland_limit).contains(&terrain.continents)
+    terrain.weirdness.abs() <= 500 && (-1899..inland_limit).contains(&terrain.continents)
 }
 
 /// A frozen river spawns what an ordinary biome does.
 pub(super) fn is_thawed(temperature: i32) -> bool {
-    temperature > -4500
+    temperature >= -4500
 }
 
 pub(super) fn biome(climate: &Climate, version: GameVersion) -> Biome {

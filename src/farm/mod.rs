@@ -7,7 +7,7 @@ pub use blueprint::{Band, Blueprint, Plot};
 pub use export::Export;
 
 use crate::algo::Site;
-use crate::biome::{Biome, Biomes};
+use crate::biome::{Biome, Biomes, GameVersion};
 use crate::error::{Result, refuse};
 use crate::slime::{BlockPos, ChunkPos, Rect, Ring, Rule, SlimeMap};
 
@@ -30,6 +30,12 @@ pub struct Farm {
 impl Farm {
     /// Slime chunks spawn slimes only below this height.
     pub const CEILING: i32 = 40;
+    /// What a player should be told of every farm.
+    pub const NEVER_CHECKED: &str = "Never checked: structures that bar slimes (ancient cities, \
+        trial chambers, monuments, outposts, swamp huts), and chunks made by an older version.";
+    /// What they should be told of one in Bedrock.
+    pub const BEDROCK_DOUBTS: &str = "Not confirmed for Bedrock: that slimes need y < 40, the range \
+        at simulation distance 5, and whether from 8 up, chunks centred over 96 blocks away spawn.";
     /// The lowest height that any world has.
     const BOTTOM: i32 = -64;
 
@@ -149,4 +155,18 @@ impl Farm {
 #[inline(always)]
 pub(crate) fn count_both(first: &Rows, second: &Rows) -> u32 {
     first.iter().zip(second).map(|(first, second)| (first & second).count_ones()).sum()
+}
+
+impl GameVersion {
+    /// The height of a farm's floor: the one `chosen`, if this version's worlds have it, or else the
+    /// first that is free of bedrock.
+    pub fn floor(self, chosen: Option<i32>) -> Result<i32> {
+        match chosen {
+            None => Ok(if self.has_known_biomes() { -59 } else { 5 }),
+            Some(floor @ ..=0) if !self.has_known_biomes() => {
+                refuse!("the floor is at y = {floor}, and before 1.18 the world ends at y = 0")
+            }
+            Some(floor) => Ok(floor),
+        }
+    }
 }

@@ -76,6 +76,11 @@ impl Pattern {
         self.cells.iter().all(|cell| rule.is_slime(seed, cell.at(position)) == cell.slime)
     }
 
+    /// The chunks under its `#` cells when it lies at `position`.
+    pub fn slime_chunks(&self, position: ChunkPos) -> impl Iterator<Item = ChunkPos> {
+        self.slime_cells().iter().map(move |cell| cell.at(position))
+    }
+
     /// The number of cells that do not fit.
     pub(crate) fn mismatches(&self, rule: Rule, seed: i64, position: ChunkPos) -> u32 {
         let wrong = |cell: &&Cell| rule.is_slime(seed, cell.at(position)) != cell.slime;

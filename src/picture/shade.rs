@@ -61,7 +61,7 @@ pub fn legend(canvas: &mut Canvas, farm: &Farm, rect: Rect, (left, top): Pixels,
     let dead_ground = format!("dead ground at y = {}", farm.floor);
     let keys = [
         (SLIME, false, "slime chunk"),
-        (SLIME, true, "slime chunk whose biome spawns none"),
+        (SLIME, true, "dead slime chunk"),
         (DEAD_GROUND, true, &dead_ground),
     ];
     for (index, (colour, is_dead, text)) in (0..).zip(keys) {

@@ -35,6 +35,11 @@ impl ChunkPos {
         BlockPos { x: self.x.wrapping_mul(16), z: self.z.wrapping_mul(16) }
     }
 
+    /// The block that is south-east of its very centre.
+    pub fn middle(self) -> BlockPos {
+        self.block(8 * 16 + 8)
+    }
+
     /// One of its 256 blocks, counting row by row.
     pub(crate) fn block(self, spot: u32) -> BlockPos {
         BlockPos {
@@ -69,6 +74,24 @@ impl BlockPos {
     /// The straight line to `other`, to the nearest block.
     pub fn distance(self, other: Self) -> u32 {
         (self.square_to(other) as f64).sqrt().round() as u32
+    }
+
+    /// The nearest of the eight points of the compass, unless `other` is this block.
+    pub fn direction_to(self, other: Self) -> Option<&'static str> {
+        const POINTS: [&str; 8] = [
+            "east",
+            "south-east",
+            "south",
+            "south-west",
+            "west",
+            "north-west",
+            "north",
+            "north-east",
+        ];
+        let (east, south) =
+            (f64::from(other.x) - f64::from(self.x), f64::from(other.z) - f64::from(self.z));
+        let eighths = (south.atan2(east) / std::f64::consts::FRAC_PI_4).round() as i32;
+        (self != other).then_some(POINTS[eighths.rem_euclid(8) as usize])
     }
 
     pub(crate) fn square_to(self, other: Self) -> u128 {

@@ -40,6 +40,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Its block, or if only a chunk was given, the middle of that.
+    pub fn block_or_middle(self) -> BlockPos {
+        self.block.unwrap_or(self.chunk.middle())
+    }
+
     /// Reads `x z` or `x y z` with any punctuation and labels, or a line of F3, F3+C, `/tp` or
     /// `/locate`. `scale` is for text that does not say what it counts.
     pub fn parse(text: &str, scale: Scale) -> Result<Self> {

@@ -1,16 +1,17 @@
 //! `slimefind cluster`
 
-use slimefind::{ChunkPos, Goal, Job, Ring};
+use slimefind::{ChunkPos, Goal, Job, Ring, Site};
 
-use crate::args::{AreaArgs, Globals, SeedArgs};
-use crate::search::{SearchArgs, Telling, away, place};
+use crate::args::{AreaArgs, Globals, WorldArgs};
+use crate::search::{SearchArgs, Telling};
+use crate::summary::{away, place, spoilt};
 use crate::{Ended, tools};
 
 /// Find where to stand for the most slime chunks in spawning range, or the fewest
 #[derive(clap::Args)]
 #[command(after_help = "\
 The default is the 10 best sites within radius 10000, written to slime_cluster_<seed>.txt. A site
-is a centre with no better one within 16 chunks. Biomes are not checked.
+is a centre with no better one within 16 chunks. The counts ignore biomes; farm allows for them.
 
 Examples:
   slimefind cluster 12345
@@ -18,7 +19,7 @@ Examples:
   slimefind cluster --save saves/MyWorld --fewest --radius 200")]
 pub struct Args {
     #[command(flatten)]
-    seed: SeedArgs,
+    world: WorldArgs,
     /// The N best sites, up to 10000 [default: 10]
     #[arg(long, value_name = "N", group = "goal")]
     top: Option<u32>,
@@ -48,7 +49,7 @@ impl Args {
         if self.search.test {
             return tools::selftest(Some("cluster"), self.search.device, globals);
         }
-        let (seed, sites) = (self.seed.get(globals)?, self.top.unwrap_or(10));
+        let (world, sites) = (self.world.get(globals)?, self.top.unwrap_or(10));
         let (goal, wanted) = match (self.min, self.max) {
             (Some(count), _) => {
                 (Goal::AtLeast(count), format!("every centre with at least {count}"))
@@ -62,20 +63,35 @@ impl Args {
         } else {
             (Ring::CHUNKS, "chunks")
         };
-        let job = Job::cluster(seed, goal, ring, self.area.get(ChunkPos::default(), 10_000)?)?;
+        let job = Job::cluster(
+            world.slime_seed(),
+            goal,
+            ring,
+            self.area.get(ChunkPos::default(), 10_000)?,
+        )?;
         let origin = self.area.origin(job.area())?;
+        let (ground, stem, title) = (world.ground()?, world.stem(), world.title());
+        let wants_slime = matches!(goal, Goal::Most(_) | Goal::AtLeast(_));
         let telling = Telling {
-            stem: format!("slime_cluster_{seed}"),
+            stem: format!("slime_cluster_{stem}"),
             subject: format!(
-                "in seed {seed}, for {wanted} slime {unit} among the {} in spawning range",
+                "in {title}, for {wanted} slime {unit} among the {} in spawning range",
                 ring.size()
             ),
             advice: "",
             describe: &|hit| {
-                format!("{} slime {unit} at {}, {}", hit.score, place(hit), away(hit, origin))
+                let site = if wants_slime { ground.site(hit.block) } else { Site::default() };
+                let warning = spoilt(site.live, site.slime);
+                format!(
+                    "{} slime {unit} at {}, {}{warning}",
+                    hit.score,
+                    place(hit),
+                    away(hit, origin)
+                )
             },
-            caveat: "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.\n",
+            caveat: "These counts ignore biomes, but mushroom fields and the deep dark spawn no slimes. \
+                     `farm` ranks by what is left.\n",
         };
-        self.search.run(job, &telling, globals)
+        self.search.run(job.with_rule(world.rule), &telling, globals)
     }
 }

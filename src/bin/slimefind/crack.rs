@@ -41,6 +41,7 @@ impl Args {
         let Some(file) = self.file.filter(|_| !self.test) else {
             return tools::selftest(Some("crack"), 0, globals);
         };
+        let rule = globals.java()?;
         rayon::ThreadPoolBuilder::new().num_threads(globals.threads()).build_global()?;
         let (name, bytes) = (input::name(&file), input::read_small(&file)?);
         let units = Units { in_blocks: self.in_blocks };
@@ -59,9 +60,8 @@ impl Args {
             let slime = counted(margin.slime.into(), "wrong slime chunk");
             globals.note(format!("Allowing {slime}, and {} among the others.", margin.not_slime));
         }
-        let cracked = observations
-            .crack(globals.rule(), terminal::observer(globals, "solves"))
-            .context(name)?;
+        let cracked =
+            observations.crack(rule, terminal::observer(globals, "solves")).context(name)?;
 
         let mut out = BufWriter::new(io::stdout().lock());
         cracked.fits.iter().try_for_each(|fit| writeln!(out, "{}", row(fit)))?;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use slimefind::{Area, ChunkPos, Job, Seeds};
 
 use crate::args::{AreaArgs, Globals, POSITION};
-use crate::search::{SearchArgs, Telling, place};
+use crate::search::{SearchArgs, Telling};
+use crate::summary::place;
 use crate::{Ended, input, tools};
 
 /// Match a pattern, or come near it, in many seeds by convolution
@@ -44,6 +45,7 @@ impl Args {
         if self.search.test {
             return tools::selftest(Some("fft"), self.search.device, globals);
         }
+        let rule = globals.java()?;
         let pattern = globals.read_pattern(&self.pattern)?;
         let area = self.area.get_or(ChunkPos::default(), |ChunkPos { x, z }| {
             Area::between(ChunkPos::new(x - 2048, z - 2048), ChunkPos::new(x + 2047, z + 2047))
@@ -74,6 +76,10 @@ impl Args {
             },
             caveat: "",
         };
-        self.search.run(Job::fft(pattern, seeds, area, self.mismatches)?, &telling, globals)
+        self.search.run(
+            Job::fft(pattern, seeds, area, self.mismatches)?.with_rule(rule),
+            &telling,
+            globals,
+        )
     }
 }

@@ -3,7 +3,8 @@
 use slimefind::{ChunkPos, Job, Pattern, WORLD_RADIUS};
 
 use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs};
-use crate::search::{SearchArgs, Telling, place};
+use crate::search::{SearchArgs, Telling};
+use crate::summary::place;
 use crate::{Ended, tools};
 
 /// Find every one of the 2^48 seeds that has a pattern, nearest position first
@@ -36,6 +37,7 @@ impl Args {
         if self.search.test {
             return tools::selftest(Some("hensel"), self.search.device, globals);
         }
+        let rule = globals.java()?;
         let pattern = self.shape.get(globals)?.map_or_else(|| Pattern::solid(4, 4), Ok)?;
         let size = format!("{}x{}", pattern.width(), pattern.height());
         let mut job =
@@ -55,6 +57,6 @@ impl Args {
             describe: &|hit| format!("{}, seed {}", place(hit), hit.seed),
             caveat: "",
         };
-        self.search.run(job, &telling, globals)
+        self.search.run(job.with_rule(rule), &telling, globals)
     }
 }

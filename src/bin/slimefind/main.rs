@@ -6,6 +6,7 @@ mod check;
 mod cluster;
 mod crack;
 mod failure;
+mod farm;
 mod fft;
 mod hensel;
 mod input;
@@ -14,6 +15,7 @@ mod picture;
 mod refine;
 mod search;
 mod shard;
+mod summary;
 mod terminal;
 mod tools;
 mod world;
@@ -25,11 +27,11 @@ use slimefind::Error;
 
 use args::Globals;
 
-/// Exact, fast searches of Minecraft's slime chunks (Java Edition)
+/// Exact, fast searches of Minecraft's slime chunks
 #[derive(Parser)]
 #[command(version = tools::version(), max_term_width = 100, after_help = "\
 Examples:
-  slimefind cluster 12345               Where to build a slime farm in this world
+  slimefind farm 12345                  Where to build a slime farm in this world
   slimefind world 12345 --size 3        Every 3x3 of slime chunks in this world
   slimefind hensel --size 4 --limit 10  Seeds with a 4x4, nearest to the origin first
 
@@ -43,6 +45,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Farm(farm::Args),
     Cluster(cluster::Args),
     World(world::Args),
     Hensel(hensel::Args),
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
     let Cli { command, globals } =
         Cli::parse_from(args::with_positions_joined(&Cli::command(), wild::args_os()));
     let outcome = match command {
+        Command::Farm(args) => args.run(&globals),
         Command::Cluster(args) => args.run(&globals),
         Command::World(args) => args.run(&globals),
         Command::Hensel(args) => args.run(&globals),

@@ -3,17 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use slimefind::{Biomes, ChunkMap, Farm, GameVersion, Pattern, Ring, replace_file};
+use slimefind::{ChunkMap, Pattern, Ring, replace_file};
 
-use crate::args::{AreaArgs, Globals, POSITION, SeedArgs, ShapeArgs};
+use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs, WorldArgs};
 use crate::picture::Picture;
 use crate::{Ended, Exit, bad_input};
 
 /// The longest sides, in chunks: what a wide terminal holds, and a picture with a pixel for each.
 const MAX_TEXT_SIDE: u32 = 129;
 const MAX_PNG_SIDE: u32 = 4097;
-/// The first layer that is free of bedrock.
-const FLOOR: i32 = -59;
 
 /// Draw a world's slime chunks, in the terminal or as a PNG
 #[derive(clap::Args)]
@@ -27,7 +25,7 @@ Examples:
   slimefind map 12345 --center 291 -820 --dead-ground")]
 pub struct Args {
     #[command(flatten)]
-    seed: SeedArgs,
+    world: WorldArgs,
     /// Write a PNG here
     #[arg(short, long, value_name = "FILE.png")]
     output: Option<PathBuf>,
@@ -43,12 +41,6 @@ pub struct Args {
     /// The height of that ground, below 40 [default: -59]
     #[arg(long, value_name = "Y", allow_negative_numbers = true, requires = "dead_ground")]
     floor: Option<i32>,
-    /// The version that made the world, such as 1.20.4 [default: the newest known]
-    #[arg(long, value_name = "V", requires = "dead_ground")]
-    game_version: Option<GameVersion>,
-    /// The world's type is Large Biomes
-    #[arg(long, requires = "dead_ground")]
-    large_biomes: bool,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -57,7 +49,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Ended {
-        let (seed, units) = (self.seed.get(globals)?, self.area.units);
+        let (world, units) = (self.world.get(globals)?, self.area.units);
         let hit = match (self.hit, self.shape.get(globals)?) {
             (Some(at), pattern) => {
                 Some((units.chunk(&at)?, pattern.map_or_else(|| Pattern::solid(1, 1), Ok)?))
@@ -71,7 +63,7 @@ impl Args {
         let center = hit.as_ref().map(|(position, _)| *position).unwrap_or_default();
         let area = self.area.get(center, if file.is_some() { 32 } else { 16 })?;
 
-        let mut picture = ChunkMap::new(globals.rule(), seed, area.min(), area.max());
+        let mut picture = ChunkMap::new(world.rule, world.slime_seed(), area.min(), area.max());
         let (width, height) = picture.size();
         let (most, advice) = if file.is_some() {
             (MAX_PNG_SIDE, "")
@@ -87,9 +79,10 @@ impl Args {
         picture.hit = hit.map(|(position, pattern)| (position, pattern.width(), pattern.height()));
         picture.in_blocks = units.in_blocks;
         if self.dead_ground {
-            let version = self.game_version.unwrap_or(GameVersion::NEWEST);
-            let farm = Farm::new(globals.rule(), seed, self.floor.unwrap_or(FLOOR), 0)?;
-            picture.shade(farm.with_biomes(Biomes::new(seed, version, self.large_biomes)?));
+            if let Err(why) = &world.biomes {
+                return Err(bad_input(format!("dead ground cannot be shaded, as {why}")));
+            }
+            picture.shade(world.farm(self.floor, 0, None)?);
         }
 
         let Some(path) = file else {

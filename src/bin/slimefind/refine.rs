@@ -72,7 +72,7 @@ impl Args {
         if let Some(pattern) = pattern {
             refine = refine.pattern(pattern);
         }
-        if let Some(rule) = globals.salt {
+        if let Some(rule) = globals.rule()? {
             refine = refine.rule(rule);
         }
         let (name, results) = (input::name(&path), input::open_until(&path, &stop)?);

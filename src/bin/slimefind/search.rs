@@ -1,7 +1,7 @@
 //! What every search command does once it has its job: announce it, run it, and sum it up.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,10 +9,10 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
-use slimefind::{Backend, BlockPos, Ending, Hit, Job, Search, Shard, Summary};
+use slimefind::{Backend, Ending, Hit, Job, Search, Shard, Summary};
 
 use crate::args::{FormatArgs, Globals};
-use crate::picture::Picture;
+use crate::summary::best_hits;
 use crate::terminal::{self, counted, rounded};
 use crate::{Ended, Exit, shard};
 
@@ -51,6 +51,18 @@ fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
+pub enum Target {
+    File(PathBuf),
+    Stdout,
+    Count,
+}
+
+impl Target {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(file) = self { Some(file) } else { None }
+    }
+}
+
 /// What differs between the search commands.
 pub struct Telling<'a> {
     /// The default file's name, without `.txt`.
@@ -66,14 +78,32 @@ pub struct Telling<'a> {
 }
 
 impl SearchArgs {
-    pub fn run(&self, job: Job, telling: &Telling, globals: &Globals) -> Ended {
-        let job = job.with_rule(globals.rule());
-        let job = if let Some(shard) = self.shard { job.with_shard(shard)? } else { job };
-        self.announce(&job, telling, globals);
-        let format = self.format.get(self.output.as_deref(), globals);
+    /// This shard of a job.
+    pub fn part(&self, job: Job) -> Result<Job> {
+        Ok(if let Some(shard) = self.shard { job.with_shard(shard)? } else { job })
+    }
 
-        let stop = terminal::stop_flag()?;
-        let mut search = Search::new(&job)
+    /// Where the rows go, if the flags or `default` say.
+    pub fn target(&self, default: Option<PathBuf>) -> Option<Target> {
+        match self.output.clone().or(default) {
+            _ if self.count => Some(Target::Count),
+            Some(file) if file != Path::new("-") => Some(Target::File(file)),
+            None if !self.format.is_given() => None,
+            _ => Some(Target::Stdout),
+        }
+    }
+
+    /// Runs a job, and says how long it took. Without a target, its hits go to `kept`.
+    pub fn execute(
+        &self,
+        job: &Job,
+        target: Option<&Target>,
+        kept: &mut Vec<Hit>,
+        globals: &Globals,
+    ) -> Result<Summary> {
+        let (format, stop) =
+            (self.format.get(self.output.as_deref(), globals), terminal::stop_flag()?);
+        let mut search = Search::new(job)
             .backend(self.backend)
             .device(self.device)
             .threads(globals.threads())
@@ -83,17 +113,15 @@ impl SearchArgs {
         if let Some(limit) = self.limit {
             search = search.limit(limit);
         }
-        let part =
-            self.shard.map(|shard| format!(".{shard}").replace('/', "-of-")).unwrap_or_default();
-        let file =
-            self.output.clone().unwrap_or_else(|| format!("{}{part}.txt", telling.stem).into());
-        let file = Some(file.as_path()).filter(|&file| !self.count && file != "-");
-        let summary = match file {
-            Some(file) => search.save(file, format),
-            None if self.count => search.count(),
-            None => search.write_to(io::stdout().lock(), format),
+        let summary = match target {
+            Some(Target::File(file)) => search.save(file, format),
+            Some(Target::Count) => search.count(),
+            Some(Target::Stdout) => search.write_to(io::stdout().lock(), format),
+            None => search.for_each(|hit| {
+                kept.push(hit);
+                ControlFlow::Continue(())
+            }),
         }?;
-
         let (positions, seconds) = (summary.positions, summary.elapsed.as_secs_f64());
         if positions >= 1.0 {
             let rate = rounded(positions / seconds);
@@ -103,6 +131,17 @@ impl SearchArgs {
                 rounded(positions)
             ));
         }
+        Ok(summary)
+    }
+
+    pub fn run(&self, job: Job, telling: &Telling, globals: &Globals) -> Ended {
+        let job = self.part(job)?;
+        self.announce(&job, telling, globals);
+        let part =
+            self.shard.map(|shard| format!(".{shard}").replace('/', "-of-")).unwrap_or_default();
+        let target = self.target(Some(format!("{}{part}.txt", telling.stem).into()));
+        let summary = self.execute(&job, target.as_ref(), &mut Vec::new(), globals)?;
+        let file = target.as_ref().and_then(Target::file);
         if file.is_some() {
             write!(
                 io::stdout(),
@@ -151,7 +190,7 @@ impl SearchArgs {
         });
     }
 
-    fn headline(&self, summary: &Summary, file: Option<&Path>) -> String {
+    pub fn headline(&self, summary: &Summary, file: Option<&Path>) -> String {
         let hits = counted(summary.hits, "hit");
         let place = file.map(|file| format!(" in {}", file.display())).unwrap_or_default();
         match summary.ending {
@@ -172,53 +211,4 @@ impl SearchArgs {
             _ => format!("Finished: {hits}{place}."),
         }
     }
-}
-
-/// The first few hits, then a picture of the best and the way there.
-fn best_hits(job: &Job, summary: &Summary, telling: &Telling) -> String {
-    let Some(best) = summary.best.first() else { return telling.caveat.into() };
-    let (mut text, shown) = (String::new(), if job.pattern().is_some() { 5 } else { 10 });
-    for hit in summary.best.iter().take(shown) {
-        let _ = writeln!(text, "  {}", (telling.describe)(hit));
-    }
-    let (picture, target) = match job.pattern() {
-        Some(pattern) => {
-            let (x, z) = (
-                best.block.x + 8 * pattern.width() as i32,
-                best.block.z + 8 * pattern.height() as i32,
-            );
-            (Picture::of_hit(job.rule(), best.seed, best.chunk, pattern), BlockPos { x, z })
-        }
-        None => {
-            let picture = |ring| Picture::of_ring(job.rule(), best.seed, ring, best.block);
-            (job.ring().map(picture), best.block)
-        }
-    };
-    let picture = picture.map(|picture| picture.text()).unwrap_or_default();
-    format!("{text}\n{picture}{}\n{}", teleport(target), telling.caveat)
-}
-
-pub fn teleport(block: BlockPos) -> String {
-    const BORDER: i32 = 29_999_984;
-    let [x, z] = [block.x, block.z].map(|at| at.clamp(-BORDER, BORDER - 1));
-    let remark = if (x, z) == (block.x, block.z) {
-        String::new()
-    } else {
-        format!("\nThat is as near as one can get: block {block} is beyond the world border.")
-    };
-    format!("/tp @s {x} ~ {z}{remark}")
-}
-
-/// How far a hit is: in chunks, or in a straight line from the block that was given.
-pub fn away(hit: &Hit, from: Option<BlockPos>) -> String {
-    let blocks =
-        |from: BlockPos| f64::from(hit.block.x - from.x).hypot((hit.block.z - from.z).into());
-    match from {
-        Some(from) => format!("{} away", counted(blocks(from).round() as u64, "block")),
-        None => format!("{} chunks away", hit.distance),
-    }
-}
-
-pub fn place(hit: &Hit) -> String {
-    format!("chunk {}, block {}", hit.chunk, hit.block)
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use slimefind::{ChunkPos, Job, Pattern};
 
-use crate::args::{AreaArgs, Globals, SeedArgs, ShapeArgs};
-use crate::search::{SearchArgs, Telling, away, place};
+use crate::args::{AreaArgs, Globals, ShapeArgs, WorldArgs};
+use crate::search::{SearchArgs, Telling};
+use crate::summary::{away, place, spoilt};
 use crate::{Ended, tools};
 
 /// Find every position of a pattern in one world, nearest first
@@ -17,10 +18,11 @@ slime_world_<seed>_<W>x<H>.txt.
 Examples:
   slimefind world 12345 --size 3
   slimefind world --save saves/MyWorld --size 3x2 --radius 5000 --in-blocks
+  slimefind world --bedrock --size 3 --radius 30000
   slimefind world Glacier --pattern patterns/ring.txt --whole-world --count")]
 pub struct Args {
     #[command(flatten)]
-    seed: SeedArgs,
+    world: WorldArgs,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -34,23 +36,34 @@ impl Args {
         if self.search.test {
             return tools::selftest(Some("world"), self.search.device, globals);
         }
-        let (seed, default) = (self.seed.get(globals)?, Path::new("pattern.txt"));
+        let (world, default) = (self.world.get(globals)?, Path::new("pattern.txt"));
         let (pattern, source) = match self.shape.get(globals)? {
             Some(pattern) => (pattern, ""),
             None if default.exists() => (globals.read_pattern(default)?, " from pattern.txt"),
             None => (Pattern::solid(4, 4)?, ""),
         };
         let size = format!("{}x{}", pattern.width(), pattern.height());
-        let job = Job::world(seed, pattern, self.area.get(ChunkPos::default(), 100_000)?)?;
+        let job = Job::world(
+            world.slime_seed(),
+            pattern.clone(),
+            self.area.get(ChunkPos::default(), 100_000)?,
+        )?;
         let origin = self.area.origin(job.area())?;
+        let (ground, stem, title) = (world.ground()?, world.stem(), world.title());
         let telling = Telling {
-            stem: format!("slime_world_{seed}_{size}"),
-            subject: format!("in seed {seed}, for this {size}{source}:"),
+            stem: format!("slime_world_{stem}_{size}"),
+            subject: format!("in {title}, for this {size}{source}:"),
             advice: "Try fewer # cells (--size 3) or a larger area (--whole-world). \
-                     `hensel` finds the seeds that have it, and `cluster` the best farm site in this one.",
-            describe: &|hit| format!("{}, {}", place(hit), away(hit, origin)),
+                     `hensel` finds the seeds that have it, and `farm` the best farm site in this one.",
+            describe: &|hit| {
+                let (live, slime) =
+                    pattern.slime_chunks(hit.chunk).fold((0, 0), |(live, slime), chunk| {
+                        (live + ground.live_blocks(chunk), slime + 256)
+                    });
+                format!("{}, {}{}", place(hit), away(hit, origin), spoilt(live, slime))
+            },
             caveat: "",
         };
-        self.search.run(job, &telling, globals)
+        self.search.run(job.with_rule(world.rule), &telling, globals)
     }
 }

@@ -17,6 +17,10 @@ pub struct FormatArgs {
 }
 
 impl FormatArgs {
+    pub fn is_given(&self) -> bool {
+        self.format.is_some()
+    }
+
     /// The format. If none was given and the name of `output` promises one, it warns.
     pub fn get(&self, output: Option<&Path>, globals: &Globals) -> Format {
         if let (None, Some(output)) = (self.format, output) {

@@ -3,25 +3,30 @@
 mod area;
 mod format;
 mod positions;
+mod world;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use slimefind::{Pattern, Rule, Seeds, TypedSeed};
+use slimefind::{Pattern, Rule};
 
 use crate::{bad_input, input};
 pub use area::{AreaArgs, Units};
 pub use format::FormatArgs;
 pub use positions::{POSITION, with_positions_joined};
+pub use world::{BiomeArgs, World, WorldArgs};
 
 #[derive(Args)]
 #[command(next_help_heading = "General", next_display_order = 100)]
 pub struct Globals {
     /// A Spigot server's seed-slime, from 0 to 2147483647 [default: 987234911]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = salt)]
-    pub salt: Option<Rule>,
+    salt: Option<Rule>,
+    /// Bedrock Edition (consoles, phones, the Windows store), whose slime chunks need no seed
+    #[arg(long, global = true)]
+    pub bedrock: bool,
     /// CPU threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
@@ -35,8 +40,27 @@ fn salt(text: &str) -> Result<Rule> {
 }
 
 impl Globals {
-    pub fn rule(&self) -> Rule {
-        self.salt.unwrap_or_default()
+    /// The rule, if a flag names one.
+    pub fn rule(&self) -> Result<Option<Rule>> {
+        self.rule_for(self.bedrock)
+    }
+
+    fn rule_for(&self, is_bedrock: bool) -> Result<Option<Rule>> {
+        if is_bedrock && self.salt.is_some() {
+            return Err(bad_input("--salt is a setting of Java servers. Bedrock's rule has none"));
+        }
+        Ok(is_bedrock.then_some(Rule::BEDROCK).or(self.salt))
+    }
+
+    /// The rule for a command that looks for seeds.
+    pub fn java(&self) -> Result<Rule> {
+        if self.bedrock {
+            return Err(bad_input(
+                "Bedrock's slime chunks are the same in every world, so there is no seed to look \
+                 for. `world --bedrock` finds a pattern in them, and `farm --bedrock` a farm",
+            ));
+        }
+        Ok(self.salt.unwrap_or_default())
     }
 
     /// 0 for one for each core.
@@ -58,59 +82,6 @@ impl Globals {
         }
         Ok(pattern)
     }
-}
-
-#[derive(Args)]
-pub struct SeedArgs {
-    /// The world's seed, as typed in the game or shown by /seed
-    #[arg(allow_negative_numbers = true)]
-    pub seed: Option<String>,
-    /// Read the seed from a world's folder or its level.dat
-    #[arg(long, value_name = "PATH", conflicts_with = "seed")]
-    pub save: Option<PathBuf>,
-}
-
-impl SeedArgs {
-    pub fn get(&self, globals: &Globals) -> Result<i64> {
-        if let Some(save) = &self.save {
-            let seed = slimefind::seed_of_save(save)?;
-            globals.note(format!("The seed of {} is {seed}", save.display()));
-            return Ok(seed);
-        }
-        let text = self
-            .seed
-            .as_ref()
-            .ok_or_else(|| bad_input("give the world's SEED, or --save with its folder"))?;
-        let seed: TypedSeed = text.parse()?;
-        if seed.hashed {
-            globals.note(format!(
-                "{text:?} is not a 64-bit number, so the game takes it as seed {}",
-                seed.value
-            ));
-            if let Some(doubt) = doubt_about(text) {
-                globals.note(format!("warning: {doubt}"));
-            }
-        }
-        Ok(seed.value)
-    }
-}
-
-/// What was probably meant by a SEED that is hashed.
-fn doubt_about(text: &str) -> Option<String> {
-    let (text, path) = (text.trim(), Path::new(text));
-    let is_number = |text: &str| text.replace(',', ".").parse().is_ok_and(f64::is_finite);
-    Some(if let Some(number) = TypedSeed::meant_number(text) {
-        format!("if you meant the seed {number}, give just {number}")
-    } else if path.is_dir() || text.contains(['/', '\\']) || text.ends_with(".dat") {
-        format!("this looks like a path. To read a world's seed from it, give --save \"{text}\"")
-    } else if path.is_file() || text == "-" || text.contains("..") && text.parse::<Seeds>().is_ok()
-    {
-        "SEED is one seed. fft takes many, with --seeds or --seed-file".into()
-    } else if is_number(text) {
-        "this looks like a number that was rounded or mistyped. /seed shows the exact one".into()
-    } else {
-        return None;
-    })
 }
 
 #[derive(Args)]

@@ -1,0 +1,212 @@
+//! `slimefind farm`
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use indicatif::HumanCount;
+use slimefind::{BlockPos, Blueprint, Ending, Export, Farm, Hit, Job, Within, replace_file};
+
+use crate::args::{Globals, POSITION, Units, World, WorldArgs};
+use crate::search::{SearchArgs, Target};
+use crate::{Ended, Exit, bad_input, blueprint, tools};
+
+/// Find where slimes really spawn, and get the plan to build there
+#[derive(clap::Args)]
+#[command(after_help = "\
+Every number is in blocks. A live block is in spawning range, in a slime chunk, and in a biome that
+spawns slimes. Rows are written only with -o, or to stdout with --format.
+
+Examples:
+  slimefind farm 12345
+  slimefind farm --save saves/MyWorld --export png=farm.png --export litematica=farm.litematic
+  slimefind farm 12345 --near 800 -250 --within 1500
+  slimefind farm --bedrock --simulation-distance 6")]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// Where to look from; also X,Z or a quoted line of F3 [default: the save's spawn, or 0 0]
+    #[arg(long, value_name = POSITION, help_heading = "Where")]
+    near: Option<String>,
+    /// Stand no further than this from there [default: 5000]
+    #[arg(long, value_name = "BLOCKS", group = "reach", help_heading = "Where")]
+    within: Option<u32>,
+    /// Stand anywhere inside the world border
+    #[arg(long, group = "reach", help_heading = "Where")]
+    whole_world: bool,
+    /// Score just this block
+    #[arg(long, value_name = POSITION, group = "reach", help_heading = "Where")]
+    stand: Option<String>,
+    /// How many sites to give
+    #[arg(long, value_name = "N", default_value = "5", help_heading = "Where")]
+    top: u32,
+    /// The height at which slimes stand, below 40 [default: -59, or 5 before 1.18]
+    #[arg(long, value_name = "Y", allow_negative_numbers = true, help_heading = "The farm")]
+    floor: Option<i32>,
+    /// The player's height above that; at 24, no floor is too near
+    #[arg(
+        long,
+        value_name = "H",
+        default_value = "24",
+        allow_negative_numbers = true,
+        help_heading = "The farm"
+    )]
+    y_offset: i32,
+    /// Bedrock's setting, from 4 to 12 [default: the save's, or 4]
+    #[arg(long, value_name = "N", help_heading = "The farm")]
+    simulation_distance: Option<u32>,
+    /// Write the best site as png, xaero, minihud, litematica or chunks (a CSV). May be repeated
+    #[arg(long, value_name = "KIND=FILE", value_parser = export, help_heading = "The farm")]
+    export: Vec<(Export, PathBuf)>,
+    /// Accepted for the sake of habit; every number is in blocks already
+    #[arg(long, hide = true)]
+    in_blocks: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+fn export(text: &str) -> Result<(Export, PathBuf)> {
+    match text.split_once('=') {
+        Some((kind, file)) if !file.is_empty() => Ok((kind.parse()?, file.into())),
+        _ => Err(bad_input("an export is written KIND=FILE, such as png=farm.png")),
+    }
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Ended {
+        if self.search.test {
+            return tools::selftest(Some("farm"), self.search.device, globals);
+        }
+        let world = self.world.with_any_seed(globals)?;
+        let farm = world.farm(self.floor, self.y_offset, self.simulation_distance)?;
+        let spawn = world.save.as_ref().and_then(|save| save.spawn).unwrap_or_default();
+        let near = self.near.as_deref().map_or(Ok(spawn), block)?;
+        let (within, reach) = match (&self.stand, self.within.unwrap_or(5000)) {
+            (Some(at), _) => (Within::new(block(at)?, 0)?, format!("on block {}", block(at)?)),
+            _ if self.whole_world => (Within::whole_world(), "in the whole world".into()),
+            (_, blocks) => {
+                let reach = format!("within {} blocks of {near}", HumanCount(blocks.into()));
+                (Within::new(near, blocks)?, reach)
+            }
+        };
+        let job = self.search.part(Job::farm(farm.clone(), within, near, self.top)?)?;
+        let target = self.search.target(None);
+        self.check_exports(&farm, target.as_ref())?;
+
+        let mut sites = Vec::new();
+        let summary = self.search.execute(&job, target.as_ref(), &mut sites, globals)?;
+        let file = target.as_ref().and_then(Target::file);
+        if summary.ending == Ending::Stopped {
+            globals.note(self.search.headline(&summary, file));
+            return Ok(Exit::Interrupted);
+        }
+        let sites = if target.is_some() { &summary.best } else { &sites };
+        let plan = sites.first().map(|best| farm.blueprint(best.block));
+        let mut text = String::new();
+        if file.is_some() || plan.is_none() {
+            writeln!(text, "{}\n", self.search.headline(&summary, file))?;
+        }
+        let is_told = matches!(target, None | Some(Target::File(_)));
+        if let Some(plan) = plan.as_ref().filter(|_| is_told) {
+            let floor = farm.stand_y() - self.y_offset;
+            writeln!(text, "Where to stand {reach}, over a floor at y = {floor}:\n")?;
+            writeln!(text, "{}\n{}", table(&farm, sites, near), blueprint::describe(plan))?;
+        }
+        text += &caveats(&world);
+        if let Some(plan) = &plan {
+            for (kind, file) in &self.export {
+                text += &write_export(plan, *kind, file, &world, globals)?;
+            }
+        }
+        match target {
+            _ if is_told => write!(io::stdout(), "{text}")?,
+            Some(Target::Count) => writeln!(io::stdout(), "{}", summary.hits)?,
+            _ => globals.note(text.trim_end()),
+        }
+        Ok(Exit::Finished)
+    }
+
+    /// Fails for what can be known before the search, so that nothing is written then.
+    fn check_exports(&self, farm: &Farm, target: Option<&Target>) -> Result<()> {
+        let mut files = Vec::from_iter(target.and_then(Target::file));
+        for (kind, file) in &self.export {
+            let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+            let cause = if !farm.offers(*kind) {
+                "this export is for a mod of Java Edition. Bedrock has png and chunks"
+            } else if file.as_os_str() == "-" || file.is_dir() {
+                "an export needs a file's name"
+            } else if folder.is_some_and(|folder| !folder.is_dir()) {
+                "there is no such folder"
+            } else if files.contains(&file.as_path()) {
+                "two outputs have this name"
+            } else {
+                files.push(file);
+                continue;
+            };
+            return Err(bad_input(format!("{}: {cause}", file.display())));
+        }
+        Ok(())
+    }
+}
+
+/// The block that a position gives, or the middle of its chunk.
+fn block(position: &str) -> Result<BlockPos> {
+    Ok(Units { in_blocks: true }.place(position)?.block_or_middle())
+}
+
+fn table(farm: &Farm, sites: &[Hit], near: BlockPos) -> String {
+    let mut text = format!(
+        "{:>3} {:>9} {:>4} {:>9} {:>7} {:>7} {:>6}  {:10} from {near}\n",
+        "", "x", "y", "z", "live", "slime", "chunks", "vs average"
+    );
+    for (rank, (hit, site)) in (1..).zip(sites.iter().filter_map(|hit| Some((hit, hit.site?)))) {
+        let [live, slime, blocks] =
+            [site.live, site.slime, hit.distance].map(|count| HumanCount(count.into()).to_string());
+        let (BlockPos { x, z }, times) =
+            (site.block, f64::from(site.live) / farm.average(site.block));
+        let way = near
+            .direction_to(site.block)
+            .map_or("here".into(), |way| format!("{blocks} blocks {way}"));
+        let _ = writeln!(
+            text,
+            "{rank:>3} {x:>9} {:>4} {z:>9} {live:>7} {slime:>7} {:>6}  {times:>9.1}x {way}",
+            site.y, site.chunks
+        );
+    }
+    text
+}
+
+fn caveats(world: &World) -> String {
+    let biomes = match &world.biomes {
+        Err(why) => format!("Biomes are unchecked, as {why}, so sites are ranked by slime alone."),
+        Ok(_) if world.is_bedrock() => {
+            "Biomes are Java's for this seed, with rivers dead too. That was not confirmed on a Bedrock world.".into()
+        }
+        Ok(biomes) => {
+            let large = if biomes.is_large() { " with Large Biomes" } else { "" };
+            format!("Biomes are those of {}{large}.", biomes.version())
+        }
+    };
+    let bedrock = if world.is_bedrock() { Farm::BEDROCK_DOUBTS } else { "" };
+    let all = format!("{biomes} {} {bedrock}", Farm::NEVER_CHECKED);
+    textwrap::fill(all.trim_end(), 100) + "\n"
+}
+
+fn write_export(
+    plan: &Blueprint,
+    kind: Export,
+    file: &Path,
+    world: &World,
+    globals: &Globals,
+) -> Result<String> {
+    let name = world.save.as_ref().and_then(|save| save.name.as_deref());
+    replace_file(
+        file,
+        &plan.export(kind, name),
+        |old| kind.is_own(old),
+        |note| globals.note(note),
+    )?;
+    let advice = format!("Wrote {}. {}", file.display(), plan.advice(kind, name));
+    Ok(format!("\n{}\n", textwrap::fill(&advice, textwrap::Options::new(100).break_words(false))))
+}

@@ -1,4 +1,4 @@
-//! Exact, fast searches of Minecraft's slime chunks (Java Edition), on the GPU or the CPU.
+//! Exact, fast searches of Minecraft's slime chunks, Java's and Bedrock's, on the GPU or the CPU.
 //!
 //! A [`Job`] says what to look for, and a [`Search`] runs it:
 //!
@@ -17,7 +17,8 @@
 //! # Ok::<(), slimefind::Error>(())
 //! ```
 //!
-//! [`Refine`] grows the hits of a result file, [`merge`] joins shards, [`crack`] recovers a seed
+//! [`Farm`] ranks the places to stand by where slimes really spawn, in a world that [`WorldSave`] can
+//! read. [`Refine`] grows the hits of a result file, [`merge`] joins shards, [`crack`] recovers a seed
 //! from observed chunks, and [`Rule`] answers for a single chunk. Every reader takes an [`Input`],
 //! and [`Place`] reads the positions that players paste. The library never prints or exits.
 //!

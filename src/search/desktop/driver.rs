@@ -16,8 +16,8 @@ use crate::files::State;
 const STEP_TIME: Duration = Duration::from_millis(200);
 /// Units or rows in a step. More would gain no speed, and take memory.
 const MAX_STEP: u64 = 1 << 16;
-/// Few enough for the costliest rows, which take 0.2 ms each to confirm.
-const FIRST_ROWS: u64 = 1 << 10;
+/// Few enough for the costliest rows, a farm's, which take milliseconds each to confirm.
+const FIRST_ROWS: u64 = 1 << 5;
 /// How long the last checkpoint is tried for, since no later one would make up for it.
 const LAST_TRIES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(200), Duration::from_millis(600)];

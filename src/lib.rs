@@ -49,7 +49,7 @@ pub use algo::refine::{Grown, Growth};
 pub use algo::{Hit, Shard, Site};
 pub use biome::{Biome, Biomes, GameVersion};
 pub use error::{Error, Result};
-pub use farm::{Band, Blueprint, Export, Farm, Plot};
+pub use farm::{Band, Blueprint, Export, Farm, Plot, World};
 #[cfg(desktop)]
 pub use files::disk::{replace_file, seed_of_save};
 pub use files::{Format, Input, Terrain, WorldSave};

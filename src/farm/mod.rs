@@ -2,9 +2,11 @@
 
 mod blueprint;
 mod export;
+mod world;
 
 pub use blueprint::{Band, Blueprint, Plot};
 pub use export::Export;
+pub use world::World;
 
 use crate::algo::Site;
 use crate::biome::{Biome, Biomes, GameVersion};
@@ -114,15 +116,16 @@ impl Farm {
         biome.is_live() && !(self.map.rule == Rule::BEDROCK && biome == Biome::River)
     }
 
-    /// The blocks of a chunk's floor whose biome spawns slimes, be it a slime chunk or not.
-    pub(crate) fn live_rows(&self, chunk: ChunkPos) -> Rows {
+    /// The blocks of a chunk's floor whose biome spawns slimes, be it a slime chunk or not: bit `x`
+    /// of word `z`.
+    pub fn live_rows(&self, chunk: ChunkPos) -> Rows {
         let rows =
             |biomes: &Biomes| biomes.chunk(chunk).rows(self.floor, |biome| self.is_live(biome));
         self.biomes.as_ref().map_or([u16::MAX; 16], rows)
     }
 
-    /// The blocks of a chunk's floor that are in range of a player on `block`.
-    pub(crate) fn rows_in_range(&self, block: BlockPos, chunk: ChunkPos) -> Rows {
+    /// The blocks of a chunk's floor that are in range of a player on `block`: bit `x` of word `z`.
+    pub fn rows_in_range(&self, block: BlockPos, chunk: ChunkPos) -> Rows {
         let (BlockPos { x, z }, own) = (chunk.corner(), block.chunk());
         if !self.ring.runs(chunk.x - own.x, chunk.z - own.z) {
             return [0; 16];

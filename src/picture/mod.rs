@@ -5,6 +5,9 @@ mod map;
 mod numerals;
 mod shade;
 
+use fearless_simd::{Level, dispatch};
+
+use crate::cpu::columns::{LANES, Source};
 use crate::farm::{Farm, Rows, count_both};
 use crate::slime::{BlockPos, ChunkPos, Rect, Ring, Rule, SlimeMap};
 
@@ -91,6 +94,30 @@ impl ChunkMap {
             is_outlined: self.is_outlined(chunk),
             ground: self.shaded.as_ref().map_or(Ground::Live, ground),
         }
+    }
+
+    /// Whether each of its chunks is slime, row by row. It is far quicker than a tile at a time.
+    ///
+    /// ```
+    /// use slimefind::{ChunkMap, ChunkPos, Rule};
+    ///
+    /// for rule in [Rule::VANILLA, Rule::BEDROCK] {
+    ///     let map = ChunkMap::new(rule, 7, ChunkPos::new(-9, -70), ChunkPos::new(9, 70));
+    ///     let chunks = (-70..=70).flat_map(|z| (-9..=9).map(move |x| ChunkPos::new(x, z)));
+    ///     assert!(chunks.map(|chunk| map.tile(chunk).is_slime).eq(map.slime()));
+    /// }
+    /// ```
+    pub fn slime(&self) -> Vec<bool> {
+        let (width, source) = (self.rect.width() as usize, Source::new(self.map, self.rect.len()));
+        let (mut columns, mut slime) = (vec![0; width.next_multiple_of(LANES)], Vec::new());
+        for top in (self.rect.min.z..=self.rect.max.z).step_by(64) {
+            let corner = ChunkPos::new(self.rect.min.x, top);
+            dispatch!(Level::new(), simd => source.fill(simd, corner, &mut columns));
+            for row in 0..64.min(self.rect.max.z - top + 1) {
+                slime.extend(columns[..width].iter().map(|column| column >> row & 1 == 1));
+            }
+        }
+        slime
     }
 
     fn is_outlined(&self, chunk: ChunkPos) -> bool {

@@ -2,6 +2,7 @@
 
 mod crack;
 mod events;
+mod order;
 mod run;
 mod stepper;
 

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use slimefind::{Biome, BlockPos, ChunkPos, Farm, Format, Place, Ring, Rule, WORLD_RADIUS};
+use slimefind::{Biome, BlockPos, ChunkPos, Farm, Format, Place, Ring, Rule, WORLD_RADIUS, World};
 
-use crate::args::{BiomeArgs, FormatArgs, Globals, Units, World, WorldArgs};
+use crate::args::{BiomeArgs, FormatArgs, Globals, Units, WorldArgs};
 use crate::summary::teleport;
 use crate::{Ended, Exit, bad_input};
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use slimefind::{BlockPos, Blueprint, Ending, Export, Farm, Hit, Job, Within, replace_file};
+use slimefind::{BlockPos, Blueprint, Ending, Export, Farm, Hit, Job, Within, World, replace_file};
 
-use crate::args::{Globals, POSITION, Units, World, WorldArgs};
+use crate::args::{Globals, POSITION, Units, WorldArgs};
 use crate::search::{SearchArgs, Target};
 use crate::{Ended, Exit, bad_input, blueprint, tools};
 
@@ -79,6 +79,9 @@ impl Args {
             return tools::selftest(Some("farm"), self.search.device, globals);
         }
         let world = self.world.with_any_seed(globals)?;
+        if self.simulation_distance.is_some() && !world.is_bedrock() {
+            return Err(bad_input("--simulation-distance is for --bedrock"));
+        }
         let farm = world.farm(self.floor, self.y_offset, self.simulation_distance)?;
         let spawn = world.save.as_ref().and_then(|save| save.spawn).unwrap_or_default();
         let near = self.near.as_deref().map_or(Ok(spawn), block)?;
@@ -113,7 +116,7 @@ impl Args {
             writeln!(text, "Where to stand {reach}, over a floor at y = {floor}:\n")?;
             writeln!(text, "{}\n{}", table(&farm, sites, near), blueprint::describe(plan))?;
         }
-        text += &caveats(&world);
+        writeln!(text, "{}", textwrap::fill(&world.caveats(), 100))?;
         if let Some(plan) = &plan {
             for (kind, file) in &self.export {
                 text += &write_export(plan, *kind, file, &world, globals)?;
@@ -175,22 +178,6 @@ fn table(farm: &Farm, sites: &[Hit], near: BlockPos) -> String {
         );
     }
     text
-}
-
-fn caveats(world: &World) -> String {
-    let biomes = match &world.biomes {
-        Err(why) => format!("Biomes are unchecked, as {why}, so sites are ranked by slime alone."),
-        Ok(_) if world.is_bedrock() => {
-            "Biomes are Java's for this seed, with rivers dead too. That was not confirmed on a Bedrock world.".into()
-        }
-        Ok(biomes) => {
-            let large = if biomes.is_large() { " with Large Biomes" } else { "" };
-            format!("Biomes are those of {}{large}.", biomes.version())
-        }
-    };
-    let bedrock = if world.is_bedrock() { Farm::BEDROCK_DOUBTS } else { "" };
-    let all = format!("{biomes} {} {bedrock}", Farm::NEVER_CHECKED);
-    textwrap::fill(all.trim_end(), 100) + "\n"
 }
 
 fn write_export(

@@ -7,12 +7,8 @@ use crate::error::{Error, Result};
 use crate::files::Input;
 use crate::files::save::{Part, WorldSave, no_seed, server};
 
-const LEVEL: &str = "level.dat";
-/// Where a world's folder keeps the generator's settings from 26.1 on: the game's place, and Paper's.
-const SETTINGS: [&str; 2] = [
-    "data/minecraft/world_gen_settings.dat",
-    "dimensions/minecraft/overworld/data/minecraft/world_gen_settings.dat",
-];
+const SETTINGS: [&str; 2] = [WorldSave::FILES[0], WorldSave::FILES[1]];
+const LEVEL: &str = WorldSave::FILES[2];
 const PROPERTIES: &str = "server.properties";
 const SPIGOT: &str = "spigot.yml";
 
@@ -95,8 +91,11 @@ impl Found {
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let places = SETTINGS.into_iter().chain([LEVEL]);
-    places.map(|place| folder.join(place)).filter(|file| file.is_file()).collect()
+    WorldSave::FILES
+        .into_iter()
+        .map(|place| folder.join(place))
+        .filter(|file| file.is_file())
+        .collect()
 }
 
 /// The world's folder, if `file` lies where a world keeps it.

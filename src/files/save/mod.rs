@@ -69,6 +69,19 @@ impl Terrain {
 }
 
 impl WorldSave {
+    /// Where a world's folder keeps the files that [`Self::from_files`] reads. The first two are for
+    /// the generator's settings from 26.1 on: the game's place, and Paper's.
+    pub const FILES: [&str; 3] = [
+        "data/minecraft/world_gen_settings.dat",
+        "dimensions/minecraft/overworld/data/minecraft/world_gen_settings.dat",
+        "level.dat",
+    ];
+
+    /// Its simulation distance, kept to what the game offers. A server's file may hold more.
+    pub fn playable_simulation_distance(&self) -> Option<u32> {
+        self.simulation_distance.map(|distance| distance.clamp(4, 12))
+    }
+
     /// Reads one world from the names and bytes of its files, in any order: its `level.dat`, its
     /// `world_gen_settings.dat`, both of these, or its `.mcworld`.
     ///

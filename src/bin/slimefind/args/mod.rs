@@ -16,7 +16,7 @@ use crate::{bad_input, input};
 pub use area::{AreaArgs, Units};
 pub use format::FormatArgs;
 pub use positions::{POSITION, with_positions_joined};
-pub use world::{BiomeArgs, World, WorldArgs};
+pub use world::{BiomeArgs, WorldArgs};
 
 #[derive(Args)]
 #[command(next_help_heading = "General", next_display_order = 100)]

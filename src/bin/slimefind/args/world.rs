@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use slimefind::{Biomes, Farm, GameVersion, Rule, Seeds, Terrain, TypedSeed, WorldSave};
+use slimefind::{GameVersion, Rule, Seeds, Terrain, TypedSeed, World, WorldSave};
 
 use super::Globals;
 use crate::bad_input;
@@ -29,16 +29,6 @@ pub struct BiomeArgs {
     /// For biomes: the world's type is Large Biomes
     #[arg(long)]
     large_biomes: bool,
-}
-
-pub struct World {
-    /// Bedrock may have none.
-    pub seed: Option<i64>,
-    pub rule: Rule,
-    pub version: GameVersion,
-    /// The biomes, or why they cannot be known.
-    pub biomes: Result<Biomes, String>,
-    pub save: Option<WorldSave>,
 }
 
 impl WorldArgs {
@@ -72,16 +62,11 @@ impl WorldArgs {
         };
         let version = self.biomes.game_version.or(save.as_ref().and_then(|save| save.version));
         let version = version.unwrap_or(GameVersion::NEWEST);
-        let biomes = match (seed, save.as_ref().map(|save| &save.terrain)) {
-            (None, _) => Err("no seed was given".into()),
-            (_, Some(Terrain::Unknown(why))) => Err(why.clone()),
-            _ if !version.has_known_biomes() => Err("the world is from before 1.18".into()),
-            (Some(seed), terrain) => {
-                let is_large = self.biomes.large_biomes || terrain == Some(&Terrain::LargeBiomes);
-                Ok(Biomes::new(seed, version, is_large)?)
-            }
+        let terrain = match save.as_ref().map_or(&Terrain::Ordinary, |save| &save.terrain) {
+            Terrain::Ordinary if self.biomes.large_biomes => &Terrain::LargeBiomes,
+            terrain => terrain,
         };
-        Ok(World { seed, rule, version, biomes, save })
+        Ok(World::new(seed, rule, version, terrain)?.with_save(save))
     }
 }
 
@@ -127,46 +112,4 @@ fn doubt_about(text: &str) -> Option<String> {
     } else {
         return None;
     })
-}
-
-impl World {
-    pub fn is_bedrock(&self) -> bool {
-        self.rule == Rule::BEDROCK
-    }
-
-    /// The seed for slime chunks, which Bedrock ignores.
-    pub fn slime_seed(&self) -> i64 {
-        self.seed.unwrap_or(0)
-    }
-
-    /// What default file names call it.
-    pub fn stem(&self) -> String {
-        if self.is_bedrock() { "bedrock".into() } else { self.slime_seed().to_string() }
-    }
-
-    /// What sentences call it.
-    pub fn title(&self) -> String {
-        if self.is_bedrock() { "Bedrock".into() } else { format!("seed {}", self.slime_seed()) }
-    }
-
-    /// A farm, with its biomes where they are known.
-    pub fn farm(&self, floor: Option<i32>, y_offset: i32, simulation: Option<u32>) -> Result<Farm> {
-        let floor = self.version.floor(floor)?;
-        let farm = if self.is_bedrock() {
-            let saved = self.save.as_ref().and_then(|save| save.simulation_distance);
-            // A server's file may hold more than the game offers.
-            let saved = saved.map(|distance| distance.clamp(4, 12));
-            Farm::bedrock(self.seed, floor, y_offset, simulation.or(saved).unwrap_or(4))?
-        } else if simulation.is_some() {
-            return Err(bad_input("--simulation-distance is for --bedrock"));
-        } else {
-            Farm::new(self.rule, self.slime_seed(), floor, y_offset)?
-        };
-        Ok(self.biomes.iter().cloned().fold(farm, Farm::with_biomes))
-    }
-
-    /// The lowest floor, for telling how much of some slime chunks biomes leave.
-    pub fn ground(&self) -> Result<Farm> {
-        self.farm(None, 0, self.is_bedrock().then_some(12))
-    }
 }

@@ -1,0 +1,70 @@
+// The page's speed beside the command line's, and its memory. Give `speed` or `memory` for just one.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { enter, launch, settled, sites } from "../tests/browser.ts";
+import { farm, slimefind } from "../tests/cli.ts";
+
+const SEEDS = ["12345", "1", "2", "3", "4"];
+const ROUNDS = 5;
+const { browser, open, close } = await launch();
+const median = (values: number[]) => values.sort((one, other) => one - other)[values.length >> 1] ?? Number.NaN;
+
+/** The binary rounds its seconds, but gives the positions and their rate to three digits. */
+function nativeMs(flags: string): number {
+  const { stderr } = slimefind(`farm ${flags} --backend cpu --threads 1`);
+  const [positions = 0, rate = 0] = [/Searched ([\d.]+) (\w)/, /\(([\d.]+) (\w)\/s/].map((pattern) => {
+    const [, digits, prefix = ""] = stderr.match(pattern) ?? [];
+    return Number(digits) * 1000 ** " kMG".indexOf(prefix);
+  });
+  return (1000 * positions) / rate;
+}
+
+async function speed(within: number): Promise<void> {
+  // The map is hidden, so that its tiles take no turns on the cores.
+  const page = await open("", { cores: 1 });
+  await page.addStyleTag({ content: "#map { display: none }" });
+  await page
+    .locator("#within")
+    .evaluate((input: HTMLInputElement, text) => input.setAttribute("value", text), `${within}`);
+  const times = SEEDS.map((seed) => ({ seed, page: [] as number[], native: [] as number[] }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const time of times) {
+      const flags = `${time.seed} --within ${within}`;
+      await enter(page, "seed", time.seed);
+      assert.deepEqual(await sites(page), farm(flags));
+      time.page.push(await page.evaluate(() => performance.getEntriesByName("search").at(-1)?.duration ?? 0));
+      time.native.push(nativeMs(flags));
+    }
+  }
+  console.log(`farm within ${within}. The first search, with its worker's start: ${times[0]?.page[0]?.toFixed(0)} ms`);
+  for (const time of times) {
+    const [ours, native] = [median(time.page), median(time.native)];
+    console.log(
+      `  seed ${time.seed}: ${ours.toFixed(1)} ms, native ${native.toFixed(1)} ms, ${(ours / native).toFixed(2)}x`,
+    );
+  }
+  await page.context().close();
+}
+
+/** The peak resident memory of the page's process, which holds its workers too. It needs Linux. */
+async function memory(link: string, cores: number): Promise<void> {
+  const page = await open(link, { cores });
+  await settled(page);
+  assert.equal(await page.locator(".error:not(:empty)").count(), 0);
+  const ms = await page.evaluate(() => performance.now());
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peak = (id: number) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
+  const mib = Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peak(id)));
+  console.log(`${link} with up to ${cores} workers: ${mib.toFixed(0)} MiB, ${(ms / 1000).toFixed(1)} s`);
+  await page.context().close();
+}
+
+if (process.argv[2] !== "memory") await speed(5000);
+if (process.argv[2] !== "speed") {
+  await memory("#seed=12345", 32);
+  await memory("#seed=12345&within=1000000", 32);
+  await memory("#edition=bedrock&seed=12345&within=100000", 32);
+  await memory(`#seed=12345&shape=${encodeURIComponent("####/####/####/####")}`, 32);
+}
+await close();

@@ -1,0 +1,108 @@
+//! What can be said of a search before it runs: how to divide it, or that it is too large.
+
+use serde_json::{Value, json};
+use slimefind::{Area, ChunkPos, Pattern, Rule, Terrain, TypedSeed, WORLD_RADIUS};
+
+use crate::point;
+use crate::refusal::{Blame, Result};
+use crate::search::{PLACES, shape_job};
+use crate::settings::{self, Setup};
+
+/// The largest ranges in blocks, which keep a search to about a minute on one core. Bedrock's chunks
+/// cost far more, since a browser cannot spare the memory for their table.
+const LARGEST_JAVA: u32 = 1_000_000;
+const LARGEST_BEDROCK: u32 = 100_000;
+/// Positions that are worth a worker: about one of `farm`'s units. A shard with less would find too
+/// few sites, and sweep again for worse ones.
+const SHARD_POSITIONS: u64 = 1 << 24;
+/// How much wider each round of a search for a shape is. Less would repeat more of the middle, and
+/// more would overshoot further.
+const GROWTH: u32 = 3;
+
+fn largest(setup: &Setup) -> u32 {
+    if setup.world.is_bedrock() { LARGEST_BEDROCK } else { LARGEST_JAVA }
+}
+
+/// The most workers that a square of this radius in chunks has work for.
+fn shards(radius: u32) -> u64 {
+    (u64::from(2 * radius + 1).pow(2) / SHARD_POSITIONS).max(1)
+}
+
+pub fn farm(setup: &Setup) -> Value {
+    let Setup { world, near, within, .. } = setup;
+    let meant = setup.hashed.as_deref().and_then(TypedSeed::meant_number);
+    json!({
+        "seed": world.seed.map(|seed| seed.to_string()),
+        "isHashed": setup.hashed.is_some(),
+        "meantSeed": meant.map(|seed| seed.to_string()),
+        "floor": setup.floor,
+        "near": point(*near),
+        "within": within,
+        "largest": largest(setup),
+        "caveats": world.caveats(),
+        "shards": shards(within / 16),
+        "command": (*within > largest(setup)).then(|| farm_command(setup)),
+    })
+}
+
+/// A shard cannot know when the others have found nearer places, so it would go on long after. The
+/// search therefore runs in rounds, on squares that grow until one holds enough.
+pub fn shape(setup: &Setup, shape: &str, range: &str) -> Result<Value> {
+    let pattern: Pattern = shape.parse().blame("shape")?;
+    let range = settings::blocks(range).blame("range")?.unwrap_or(largest(setup));
+    let center = setup.near.chunk();
+    let room = WORLD_RADIUS as u32 - center.distance(ChunkPos::default());
+    let radius = range.div_ceil(16).min(room);
+    let expected = |area| Ok(shape_job(setup, pattern.clone(), area)?.estimate().hits());
+    let in_range = expected(Area::around(center, radius).blame("range")?)?;
+
+    let likely = f64::from(radius) * (2.0 * PLACES as f64 / in_range).sqrt();
+    let radii = std::iter::successors(Some((likely as u32).max(64).min(radius)), |&last| {
+        (last < radius).then(|| (last * GROWTH).min(radius))
+    });
+    let rounds = radii.map(|radius| json!({ "radius": radius, "shards": shards(radius) }));
+    Ok(json!({
+        "range": range.min(16 * radius),
+        "largest": largest(setup),
+        "expected": in_range,
+        "expectedInWorld": expected(Area::whole_world())?,
+        "rounds": rounds.collect::<Value>(),
+        "command": (range > largest(setup)).then(|| shape_command(setup, radius)),
+    }))
+}
+
+fn farm_command(setup: &Setup) -> String {
+    let Setup { near, within, floor, offset, .. } = setup;
+    let mut command = format!("slimefind farm {}", world_flags(setup, setup.world.seed));
+    command += &format!(" --near {} {} --within {within}", near.x, near.z);
+    command += &format!(" --floor {floor} --y-offset {offset}");
+    command.extend(setup.simulation.map(|chunks| format!(" --simulation-distance {chunks}")));
+    command
+}
+
+fn shape_command(setup: &Setup, radius: u32) -> String {
+    let flags = world_flags(setup, setup.world.seed.filter(|_| !setup.world.is_bedrock()));
+    let ChunkPos { x, z } = setup.near.chunk();
+    format!(
+        "slimefind world {flags} --pattern shape.txt --center {x} {z} --radius {radius} \
+         --limit {PLACES}"
+    )
+}
+
+fn world_flags(Setup { world, terrain, .. }: &Setup, seed: Option<i64>) -> String {
+    let is_salted = !world.is_bedrock() && world.rule != Rule::VANILLA;
+    let flags = [
+        // No flag but a save can say that the biomes are unknown.
+        match terrain {
+            Terrain::Unknown(_) => seed.map(|_| "--save YOUR_WORLD".into()),
+            _ => seed.map(|seed| seed.to_string()),
+        },
+        Some(match world.is_bedrock() {
+            true => "--bedrock".into(),
+            false => format!("--game-version {}", world.version),
+        }),
+        (*terrain == Terrain::LargeBiomes).then(|| "--large-biomes".into()),
+        is_salted.then(|| format!("--salt {}", world.rule.salt())),
+    ];
+    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,64 @@
+// The engine in a worker of its own, so that nothing it does can freeze the page.
+
+import wasmUrl from "../../../target/web/wasm32-unknown-unknown/release/slimefind_engine.wasm?url";
+import type { Asks, FromWorker, ToWorker } from "./protocol.ts";
+
+/** Bad input, with the field that it belongs beside. */
+export class Refusal extends Error {
+  readonly field: string;
+
+  constructor(field: string, message: string) {
+    super(message);
+    this.field = field;
+  }
+}
+
+let module: WebAssembly.Module | null = null;
+
+/** Compiles the engine once for all workers. It is not streamed, which needs the host to know its type. */
+export async function load(): Promise<void> {
+  const response = await fetch(wasmUrl);
+  if (!response.ok) throw new Error(`the host answered ${response.status}`);
+  module = await WebAssembly.compile(await response.arrayBuffer());
+}
+
+export class Engine {
+  #worker: Worker | undefined;
+  /** A worker replies in the order in which it was asked. */
+  #waiting: ((reply: FromWorker) => void)[] = [];
+
+  async ask<Ask extends keyof Asks>(ask: Ask, terms: Asks[Ask][0], files: Blob[] = []): Promise<Asks[Ask][1]> {
+    return (await this.askForBytes(ask, terms, files)).value;
+  }
+
+  async askForBytes<Ask extends keyof Asks>(ask: Ask, terms: Asks[Ask][0], files: Blob[] = []) {
+    const message: ToWorker = { module: this.#worker ? null : module, request: { ask, ...terms }, files };
+    this.#worker ??= this.#open();
+    this.#worker.postMessage(message);
+    const reply = await new Promise<FromWorker>((resolve) => this.#waiting.push(resolve));
+    if ("crash" in reply) throw new Error(`the engine stopped: ${reply.crash}`);
+    if ("refusal" in reply) throw new Refusal(reply.refusal.field, reply.refusal.message);
+    return { value: reply.value as Asks[Ask][1], bytes: reply.bytes };
+  }
+
+  /** Ends the worker at once, even within a step. The next request starts another. */
+  close(crash = "it was closed"): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const resolve of this.#waiting.splice(0)) resolve({ crash });
+  }
+
+  #open(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if (worker !== this.#worker) return;
+      if ("crash" in data) this.close(data.crash);
+      else this.#waiting.shift()?.(data);
+    };
+    worker.onerror = () => this.close("its worker could not start");
+    return worker;
+  }
+}
+
+/** For short requests, which must not wait behind a search or the map. */
+export const desk = new Engine();

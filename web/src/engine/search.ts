@@ -1,0 +1,64 @@
+// One search, divided among workers.
+
+import { Engine } from "./client.ts";
+import type { Part, Settings, Step } from "./protocol.ts";
+
+/** Each worker has memory of its own, so more than this would pass the page's limit. */
+const MOST_WORKERS = 32;
+const cores = Math.min(navigator.hardwareConcurrency || 1, MOST_WORKERS);
+const pool = Array.from({ length: cores }, () => new Engine());
+
+/** How a running search is followed and stopped. */
+export interface Watch {
+  signal: AbortSignal;
+  progress(done: number, workers: number): void;
+}
+
+type Hit = Step["hits"][number];
+
+/** The hits of the whole job in order, and whether there are as many as were wanted. */
+export async function search<Found extends Hit["found"]>(
+  settings: Settings,
+  { shape, shards }: Omit<Part, "shard">,
+  { signal, progress }: Watch,
+): Promise<{ found: Found[]; isFull: boolean }> {
+  signal.throwIfAborted();
+  const start = performance.now();
+  const engines = pool.slice(0, shards);
+  const shares = engines.map(() => 0);
+  const hits: Hit[] = [];
+  let limit = 0;
+
+  const run = async (engine: Engine, shard: number) => {
+    await engine.ask("start", { settings, part: { shape, shard, shards: engines.length } });
+    for (let hasEnded = false; !hasEnded; ) {
+      signal.throwIfAborted();
+      const step = await engine.ask("step", {});
+      ({ limit, hasEnded } = step);
+      hits.push(...step.hits);
+      shares[shard] = step.done;
+      progress(shares.reduce((sum, share) => sum + share) / engines.length, engines.length);
+    }
+  };
+  const stop = () => {
+    for (const engine of engines) engine.close();
+  };
+  signal.addEventListener("abort", stop);
+  try {
+    await Promise.all(engines.map(run));
+  } catch (cause) {
+    // After an abort, the workers may be a newer search's.
+    if (!signal.aborted) stop();
+    throw cause;
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+  signal.throwIfAborted();
+  performance.measure("search", { start });
+  const first = hits.sort(byKey).slice(0, limit);
+  return { found: first.map((hit) => hit.found as Found), isFull: first.length === limit };
+}
+
+function byKey(one: Hit, other: Hit): number {
+  return one.key.map((number, index) => number - (other.key[index] ?? 0)).find(Boolean) ?? 0;
+}

@@ -1,0 +1,72 @@
+// The fields that say which world it is, and where to look.
+
+import { byId, fill, make } from "./dom.ts";
+import { type FarmSurvey, SETTINGS, type Settings } from "./engine/protocol.ts";
+
+/** Long enough to finish a number, and short enough to feel immediate. */
+const TYPING_MS = 250;
+const form = byId<HTMLFormElement>("world");
+
+function field(name: string) {
+  return form.elements.namedItem(name) as HTMLInputElement | HTMLSelectElement | RadioNodeList;
+}
+
+export function read(): Settings {
+  return Object.fromEntries(SETTINGS.map((name) => [name, field(name).value])) as Settings;
+}
+
+/** Sets the fields that are given, and returns the names of those that have no such choice. */
+export function write(settings: Partial<Settings>): string[] {
+  const refused = Object.entries(settings).filter(([name, value]) => {
+    const input = field(name);
+    input.value = value;
+    const isRefused = !(input instanceof HTMLInputElement) && input.value !== value;
+    if (isRefused) input.value = "";
+    return isRefused;
+  });
+  showEdition();
+  return refused.map(([name]) => name);
+}
+
+function showEdition(): void {
+  const isBedrock = field("edition").value === "bedrock";
+  form.dataset.edition = isBedrock ? "bedrock" : "java";
+  byId<HTMLInputElement>("seed").placeholder = isBedrock ? "Optional, for biomes" : "As typed in the game";
+}
+
+/** Calls `changed` once typing in `element` pauses, or at once on Enter. */
+export function whenTyped(element: HTMLElement, changed: () => void): void {
+  let timer: number | undefined;
+  const after = (delay: number) => {
+    clearTimeout(timer);
+    timer = window.setTimeout(changed, delay);
+  };
+  element.addEventListener("input", ({ target }) => {
+    const { type } = target as HTMLInputElement;
+    if (type !== "file") after(type === "text" ? TYPING_MS : 0);
+  });
+  element.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && (target as HTMLInputElement).type === "text") after(0);
+  });
+}
+
+export function watch(changed: () => void): void {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("input", ({ target }) => {
+    showEdition();
+    // Another seed or edition is no longer the save's world.
+    if (["seed", "edition"].includes((target as HTMLInputElement).name)) {
+      if (byId("save-note").hasChildNodes()) write({ version: "", terrain: "", salt: "", simulation: "", near: "" });
+      write({ name: "" });
+      fill(byId("save-note"));
+    }
+  });
+  whenTyped(form, changed);
+}
+
+/** Shows what the engine made of the fields. */
+export function explain({ seed, isHashed, meantSeed, floor }: FarmSurvey): void {
+  byId<HTMLInputElement>("floor").placeholder = String(floor);
+  const meant = meantSeed !== null && ` If you meant ${meantSeed}, type just that.`;
+  fill(byId("seed-note"), isHashed && make("span", {}, `The game turns this text into seed ${seed}.`, meant));
+}

@@ -1,0 +1,80 @@
+// One tile's pixels. Slime is darker than the ground and dead ground is hatched, so neither needs colour.
+
+import type { Point } from "../engine/protocol.ts";
+import { CHUNK, GRID_PIXELS } from "./geometry.ts";
+
+export const TILE_PIXELS = 256;
+/** A chunk with fewer pixels along it would be lost among its own grid lines. */
+const LEAST_LINED = 8;
+
+export interface Square {
+  corner: Point;
+  blocks: number;
+  border: number;
+}
+
+/** The engine's bytes for a square, and the side of its grid of dead ground. */
+export interface Contents {
+  bytes: Uint8Array;
+  cells: number;
+}
+
+export function paint(canvas: HTMLCanvasElement, square: Square, contents: Contents | null): void {
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  const style = getComputedStyle(document.documentElement);
+  const colour = (name: string) => style.getPropertyValue(`--map-${name}`);
+  const chunks = square.blocks / CHUNK;
+
+  pen.fillStyle = colour("ground");
+  pen.fillRect(0, 0, TILE_PIXELS, TILE_PIXELS);
+  if (contents) {
+    pen.fillStyle = colour("slime");
+    fillCells(pen, contents.bytes, chunks);
+    pen.fillStyle = hatching(pen, colour("dead"), colour("hatch"));
+    fillCells(pen, contents.bytes.subarray(chunks * chunks), contents.cells);
+  }
+  pen.fillStyle = colour("line");
+  if (TILE_PIXELS / chunks >= LEAST_LINED) rule(pen, TILE_PIXELS / chunks);
+  pen.fillStyle = colour("grid");
+  rule(pen, GRID_PIXELS);
+  cutAtBorder(pen, square);
+}
+
+function fillCells(pen: CanvasRenderingContext2D, cells: Uint8Array, across: number): void {
+  const side = TILE_PIXELS / across;
+  for (let z = 0; z < across; z++) {
+    for (let x = 0; x < across; x++) {
+      const first = x;
+      while (x < across && cells[z * across + x]) x++;
+      if (x > first) pen.fillRect(first * side, z * side, (x - first) * side, side);
+    }
+  }
+}
+
+function hatching(pen: CanvasRenderingContext2D, wash: string, stroke: string): CanvasPattern | string {
+  const side = 8;
+  const swatch = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const small = swatch.getContext("2d");
+  if (!small) return wash;
+  small.fillStyle = wash;
+  small.fillRect(0, 0, side, side);
+  small.fillStyle = stroke;
+  for (let step = 0; step < side; step++) small.fillRect(step, side - 1 - step, 1, 1);
+  return pen.createPattern(swatch, "repeat") ?? wash;
+}
+
+function rule(pen: CanvasRenderingContext2D, gap: number): void {
+  for (let at = 0; at < TILE_PIXELS; at += gap) {
+    pen.fillRect(at, 0, 1, TILE_PIXELS);
+    pen.fillRect(0, at, TILE_PIXELS, 1);
+  }
+}
+
+function cutAtBorder(pen: CanvasRenderingContext2D, { corner: [x, z], blocks, border }: Square): void {
+  const pixel = (offset: number) => Math.max(0, Math.min(TILE_PIXELS, (offset * TILE_PIXELS) / blocks));
+  pen.clearRect(0, 0, pixel(-border - x), TILE_PIXELS);
+  pen.clearRect(0, 0, TILE_PIXELS, pixel(-border - z));
+  pen.clearRect(pixel(border - x), 0, TILE_PIXELS, TILE_PIXELS);
+  pen.clearRect(0, pixel(border - z), TILE_PIXELS, TILE_PIXELS);
+}

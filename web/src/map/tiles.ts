@@ -1,0 +1,54 @@
+// The layer of slime chunks and dead ground, which workers make tile by tile.
+
+import { type Coords, type DoneCallback, GridLayer } from "leaflet";
+import { make } from "../dom.ts";
+import { Engine } from "../engine/client.ts";
+import type { Settings } from "../engine/protocol.ts";
+import { report } from "../messages.ts";
+import { CHUNK } from "./geometry.ts";
+import { paint, type Square, TILE_PIXELS } from "./paint.ts";
+
+/** A chunk is one pixel here. Further out there is only the grid, which costs nothing. */
+export const LEAST_CHUNK_ZOOM = -4;
+/** Enough to fill a screen in a moment. Each has memory of its own. */
+const WORKERS = Math.min(navigator.hardwareConcurrency || 1, 4);
+
+export class Tiles extends GridLayer {
+  readonly #settings: Settings;
+  readonly #border: number;
+  static #idle = Array.from({ length: WORKERS }, () => new Engine());
+  /** In Leaflet's order, from the middle outwards. A tile that leaves the screen first is dropped. */
+  static #queue = new Map<HTMLElement, (engine: Engine) => Promise<void>>();
+
+  constructor(settings: Settings, border: number, minZoom: number) {
+    super({ tileSize: TILE_PIXELS, minZoom, updateWhenZooming: false, updateWhenIdle: false });
+    this.#settings = settings;
+    this.#border = border;
+    this.on("tileunload", ({ tile }) => Tiles.#queue.delete(tile));
+  }
+
+  override createTile({ x, y, z: zoom }: Coords, done: DoneCallback): HTMLElement {
+    const canvas = make("canvas", { width: TILE_PIXELS, height: TILE_PIXELS });
+    const blocks = TILE_PIXELS / 2 ** zoom;
+    const square: Square = { corner: [x * blocks, y * blocks], blocks, border: this.#border };
+    const terms = { settings: this.#settings, corner: square.corner, chunks: blocks / CHUNK };
+    const isInWorld = square.corner.every((at) => at < this.#border && at + blocks > -this.#border);
+    Tiles.#queue.set(canvas, async (engine) => {
+      const reply = await (zoom >= LEAST_CHUNK_ZOOM && isInWorld ? engine.askForBytes("tile", terms) : null);
+      paint(canvas, square, reply && { bytes: reply.bytes, cells: reply.value.cells });
+      done(undefined, canvas);
+    });
+    void Tiles.#work();
+    return canvas;
+  }
+
+  static async #work(): Promise<void> {
+    const engine = Tiles.#idle.pop();
+    if (!engine) return;
+    for (const [canvas, draw] of Tiles.#queue) {
+      Tiles.#queue.delete(canvas);
+      await draw(engine).catch((cause) => report(cause, "goto"));
+    }
+    Tiles.#idle.push(engine);
+  }
+}

@@ -7,7 +7,7 @@ mod common;
 use std::fs;
 
 use common::{Folder, project, rows};
-use slimefind::{ChunkPos, Pattern, Rule};
+use slimefind::{BlockPos, ChunkPos, Farm, Pattern, Rule};
 
 const ISOLATED: &str = ".....\n.###.\n.###.\n.###.\n.....";
 
@@ -18,11 +18,17 @@ fn record(name: &str) -> String {
 #[test]
 fn every_published_row_is_true() {
     let solid = |side| Pattern::solid(side, side).unwrap().to_string();
+    let shards = fs::read_dir(project("docs/records/census")).unwrap();
+    let shards = shards.map(|file| format!("census/{}", file.unwrap().file_name().display()));
+    let shards = shards.filter(|name| name.ends_with(".txt")).map(|name| (name, solid(5)));
+    let nearest =
+        [("4x4.txt", solid(4)), ("5x5.txt", solid(5)), ("isolated-3x3.txt", ISOLATED.into())];
     for (name, pattern) in
-        [("4x4.txt", solid(4)), ("5x5.txt", solid(5)), ("isolated-3x3.txt", ISOLATED.into())]
+        nearest.map(|(name, pattern)| (name.into(), pattern)).into_iter().chain(shards)
     {
-        let text = record(name);
-        assert!(!rows(&text).is_empty(), "{name}");
+        let text = record(&name);
+        // A shard has no rows until it is finished.
+        assert!(!rows(&text).is_empty() || name.starts_with("census"), "{name}");
         for row in rows(&text) {
             let numbers: Vec<i64> = row.split(',').map(|field| field.parse().unwrap()).collect();
             let [x, z, seed] = numbers[..] else { panic!("{name}: {row}") };
@@ -70,4 +76,45 @@ fn the_6x6_checkpoint_is_that_of_a_finished_search() {
     let summary = folder.ok("hensel --size 6 --whole-world --backend cpu -o 6x6.txt");
     assert!(summary.contains("Finished: no hits."), "{summary}");
     assert_eq!(folder.read("6x6.txt"), record("6x6.txt"));
+}
+
+fn first_numbers<const N: usize>(row: &str) -> [i32; N] {
+    let mut numbers = row.split(',').map(|field| field.parse().unwrap());
+    std::array::from_fn(|_| numbers.next().unwrap())
+}
+
+#[test]
+fn bedrocks_largest_rectangles_are_two_of_13_chunks() {
+    let (folder, mut largest) = (Folder::new(), Vec::new());
+    for size in ["3x3", "4x4", "3x4", "4x3", "2x6", "6x2", "1x12", "12x1"] {
+        let hits = record(&format!("bedrock/{size}.txt"));
+        folder.write(size, &hits);
+        // A false row would be left out.
+        let grown = folder.ok(&format!("refine {size} -"));
+        assert_eq!(rows(&grown).len(), rows(&hits).len(), "{size}");
+        let large = rows(&grown).into_iter().filter(|row| first_numbers(row) > [12]);
+        largest.extend(large.map(String::from));
+    }
+    largest.dedup();
+    assert_eq!(
+        largest,
+        [
+            "13,13,1,-1141142(-18258272),-1622920(-25966720),",
+            "13,13,1,1743763(27900208),899707(14395312),"
+        ]
+    );
+}
+
+#[test]
+fn bedrocks_farms_have_their_counts() {
+    for distance in [4, 6, 12] {
+        let farm = Farm::bedrock(None, -59, 24, distance).unwrap();
+        let world = record(&format!("bedrock/farm-{distance}-world.txt"));
+        assert_eq!(rows(&world).len(), 5);
+        for [x, _, z, live] in rows(&world).into_iter().map(first_numbers) {
+            assert_eq!(farm.site(BlockPos { x, z }).live, live as u32);
+        }
+        let near = format!("farm --bedrock --simulation-distance {distance} --within 10000 -o -");
+        assert_eq!(Folder::new().ok(&near), record(&format!("bedrock/farm-{distance}-10000.txt")));
+    }
 }

@@ -34,6 +34,7 @@ fn results_record_the_edition_and_refine_follows_it() {
     assert_eq!(rows(&text), ["5634,-26046,90144,-416736,46"]);
     let grown = folder.ok("refine slime_world_bedrock_3x3.txt -");
     assert_eq!(rows(&grown), ["9,3,3,5634(90144),-26046(-416736),"]);
+    assert!(!folder.ok("refine slime_world_bedrock_3x3.txt").contains("seed"));
     for (format, end) in [("csv", ",46,\n"), ("jsonl", ",\"seed\":null}\n")] {
         folder.ok(&format!("{job} --format {format} -o {format}.txt"));
         assert!(folder.read(&format!("{format}.txt")).ends_with(end));

@@ -129,11 +129,31 @@ fn exports_are_written_whatever_the_rows_do_and_replace_only_themselves() {
 #[test]
 fn shards_merge_to_one_run() {
     let (folder, job) = (Folder::new(), "farm 5 --within 70000 --top 4");
-    for index in 0..2 {
-        folder.ok(&format!("{job} --shard {index}/2 -o part{index}"));
+    // The area has nine pieces, so some of twelve shards have none.
+    for count in [2, 12] {
+        let parts = (0..count).map(|index| {
+            folder.ok(&format!("{job} --shard {index}/{count} -o {index}-of-{count}"));
+            format!("{index}-of-{count} ")
+        });
+        folder.ok(&format!("merge {}-o all{count}", parts.collect::<String>()));
+        assert_eq!(folder.read(&format!("all{count}")), folder.ok(&format!("{job} -o -")));
     }
-    folder.ok("merge part0 part1 -o all.txt");
-    assert_eq!(folder.read("all.txt"), folder.ok(&format!("{job} -o -")));
+}
+
+#[test]
+fn nothing_beyond_the_border_is_live() {
+    let (folder, job) = (Folder::new(), "farm 1 --stand 29999983 29999983 --game-version 1.12");
+    let plan = folder.ok(&format!("{job} --export chunks=dig.csv"));
+    assert!(plan.contains("beyond the world border") && plan.contains("Dig 5 chunks"), "{plan}");
+    let site = numbers(rows(&folder.ok(&format!("{job} -o -")))[0]);
+    assert_eq!(site[3..6], [1280, 4370, 5]);
+}
+
+#[test]
+fn a_player_below_the_world_is_warned() {
+    assert!(
+        Folder::new().run("farm 1 --stand 0 0 --y-offset -5").stderr.contains("below the world")
+    );
 }
 
 #[test]
@@ -152,6 +172,7 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("1 --simulation-distance 6", "--bedrock"),
         ("1 --export gif=a.gif", "no kind of export"),
         ("1 --export xaero=nowhere/a.txt", "no such folder"),
+        ("1 --export chunks=./rows.txt", "two outputs"),
         ("--save broken", "level.dat"),
     ] {
         folder.refuses(&format!("farm {arguments} -o rows.txt --export png=a.png"), cause);

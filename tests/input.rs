@@ -298,7 +298,13 @@ fn every_position_flag_takes_one_word_or_two() {
         for position in
             [&["-144,224"][..], &["-144,", "224"], &["-144 224"], &["XYZ: -2295.5 / 12.0 / 3592.5"]]
         {
-            assert_eq!(run(position).stdout, expected.stdout, "{command} {position:?}");
+            // Given a height, `check` goes on to tell the biome.
+            let stdout = run(position).stdout;
+            assert_eq!(
+                stdout.split("The biome").next(),
+                Some(&*expected.stdout),
+                "{command} {position:?}"
+            );
         }
     }
     assert!(
@@ -311,14 +317,11 @@ fn every_position_flag_takes_one_word_or_two() {
 fn check_takes_a_height() {
     let folder = Folder::new();
     let level = folder.ok("check 12345 --in-blocks -1.5 35.2");
-    assert_eq!(folder.ok("check 12345 -1.5 39.9 35.2 --in-blocks"), level);
-    assert!(
-        folder
-            .ok("check 12345 -1.5 40 35.2 --in-blocks")
-            .strip_prefix(&level)
-            .unwrap()
-            .contains("y < 40")
-    );
+    for (y, verdict) in [(39.9, "Slimes spawn here."), (40.0, "y < 40"), (-64.0, "that low")] {
+        let answer = folder.ok(&format!("check 12345 -1.5 {y} 35.2 --in-blocks"));
+        assert!(answer.strip_prefix(&level).unwrap().contains(verdict), "{answer}");
+    }
+    folder.refuses("check --bedrock 12345 3 -7", "no SEED");
     folder.refuses("check 12345 -2 40 35", "add --in-blocks");
 }
 

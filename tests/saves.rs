@@ -331,7 +331,7 @@ fn a_bedrock_world_is_the_same_by_every_way_in() {
     let (folder, level) = (tempdir().unwrap(), bedrock(&[]));
     let save = from_bytes(&level).unwrap();
     assert_eq!((save.name.as_deref(), save.seed, save.is_bedrock), (Some("Frogs 🐸"), SEED, true));
-    assert_eq!((save.version, &save.terrain), (None, &Terrain::Ordinary));
+    assert_eq!((save.version, &save.terrain), ("1.21".parse().ok(), &Terrain::Ordinary));
     assert_eq!(
         (save.spawn, save.simulation_distance),
         (Some(BlockPos { x: -24, z: 300 }), Some(6))
@@ -371,6 +371,18 @@ fn bedrock_biomes_are_known_only_in_ordinary_worlds_from_1_18_on() {
         (early(1 << 31).concat(), "sign"),
     ] {
         unknown(of(&changes), word);
+    }
+}
+
+#[test]
+fn a_bedrock_world_has_the_heights_and_biomes_of_its_release() {
+    for (changes, like) in [
+        (opened_with([1, 16, 221]), "1.16"),
+        (opened_with([1, 19, 70]), "1.19"),
+        (text("baseGameVersion", "1.17.40"), "1.17"),
+        (opened_with([1, 26, 30]), "26.3"),
+    ] {
+        assert_eq!(from_bytes(&bedrock(&changes)).unwrap().version, like.parse().ok());
     }
 }
 

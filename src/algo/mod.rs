@@ -40,6 +40,11 @@ pub(crate) trait Plan: Send + Sync + 'static {
     /// The stage that starts at `cursor`, or `None` at the end of the job.
     fn stage(&self, cursor: Cursor) -> Option<Stage<'_, Self::Unit>>;
 
+    /// What a stage's deal of units to shards is scrambled by. Stages with the same deal alike.
+    fn deal_key(&self, cursor: Cursor) -> Cursor {
+        cursor
+    }
+
     /// The hit, if the plain rule agrees with it.
     fn confirm(&self, candidate: &Candidate) -> Option<Hit>;
 

@@ -58,6 +58,16 @@ impl GameVersion {
         release.map_or(Self::NEWEST, |release| Self(release.1))
     }
 
+    /// The release with the heights and biomes of this one of Bedrock Edition. Up to 1.21 the two
+    /// editions' updates share their numbers; any later one counts as the newest.
+    pub(crate) fn like_bedrock(release: [i32; 3]) -> Self {
+        match release {
+            [..=0, ..] => Self([1, 0, 0]),
+            [1, minor @ 0..=21, _] => Self([1, minor as u16, 0]),
+            _ => Self::NEWEST,
+        }
+    }
+
     /// Such as `[1, 20, 4]` or `[26, 2, 0]`.
     pub(crate) fn numbers(self) -> [u16; 3] {
         self.0

@@ -116,9 +116,12 @@ impl Farm {
         biome.is_live() && !(self.map.rule == Rule::BEDROCK && biome == Biome::River)
     }
 
-    /// The blocks of a chunk's floor whose biome spawns slimes, be it a slime chunk or not: bit `x`
+    /// The blocks of a chunk's floor whose ground spawns slimes, be it a slime chunk or not: bit `x`
     /// of word `z`.
     pub fn live_rows(&self, chunk: ChunkPos) -> Rows {
+        if is_beyond_border(chunk) {
+            return [0; 16];
+        }
         let rows =
             |biomes: &Biomes| biomes.chunk(chunk).rows(self.floor, |biome| self.is_live(biome));
         self.biomes.as_ref().map_or([u16::MAX; 16], rows)
@@ -154,6 +157,11 @@ impl Farm {
     }
 }
 
+/// Nothing spawns there. The border runs between chunks.
+fn is_beyond_border(chunk: ChunkPos) -> bool {
+    chunk.corner() != chunk.corner().inside_border()
+}
+
 /// The blocks that are in both.
 #[inline(always)]
 pub(crate) fn count_both(first: &Rows, second: &Rows) -> u32 {
@@ -161,6 +169,11 @@ pub(crate) fn count_both(first: &Rows, second: &Rows) -> u32 {
 }
 
 impl GameVersion {
+    /// The height of its worlds' lowest blocks.
+    pub fn bottom(self) -> i32 {
+        if self.has_known_biomes() { Farm::BOTTOM } else { 0 }
+    }
+
     /// The height of a farm's floor: the one `chosen`, if this version's worlds have it, or else the
     /// first that is free of bedrock.
     pub fn floor(self, chosen: Option<i32>) -> Result<i32> {

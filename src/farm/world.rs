@@ -89,9 +89,11 @@ impl World {
             Err(why) => {
                 format!("Biomes are unchecked, as {why}, so sites are ranked by slime alone.")
             }
-            Ok(_) if self.is_bedrock() => "Biomes are Java's for this seed, with rivers dead too. \
-                That was not confirmed on a Bedrock world."
-                .into(),
+            Ok(biomes) if self.is_bedrock() => format!(
+                "Biomes are those of Java {} for this seed, with rivers dead too. That was not \
+                 confirmed on a Bedrock world.",
+                biomes.version()
+            ),
             Ok(biomes) => {
                 let large = if biomes.is_large() { " with Large Biomes" } else { "" };
                 format!("Biomes are those of {}{large}.", biomes.version())

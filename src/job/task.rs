@@ -104,7 +104,7 @@ impl<P: OnCpu + OnGpu> Task for Planned<P> {
 
     fn search(&mut self, cursor: Cursor, units: Range<u64>, harvest: &Harvest) -> Result<()> {
         let (stage, shard) = (self.plan.stage(cursor).expect("it was outlined"), self.dealt());
-        let own = units.map(|round| shard.deal(cursor, round));
+        let own = units.map(|round| shard.deal(self.plan.deal_key(cursor), round));
         let units: Vec<_> = own.filter(|&unit| unit < stage.unit_count).map(stage.unit).collect();
         self.engine.as_mut().expect("it was started").run(&units, harvest)
     }

@@ -25,14 +25,11 @@ fn words(biome: Biome) -> String {
 
 fn spot(plan: &Blueprint) -> String {
     let (block, (near, far)) = (plan.site.block, plan.range());
-    let mut text = format!(
+    let text = format!(
         "Stand at {} {} {}. Slimes spawn over {near} and up to {far} blocks from there. The spot \
          may be solid rock, so go there in spectator mode first.",
         block.x, plan.stand_y, block.z
     );
-    if plan.nearest_block() != block {
-        text += " It is beyond the world border, and this is as near as one can get.";
-    }
     format!("{}\n  {}", paragraph(&text), plan.teleport())
 }
 
@@ -61,13 +58,16 @@ fn map(plan: &Blueprint) -> String {
     text
 }
 
-/// What biomes cost the site.
+/// What biomes and the border cost the site.
 fn losses(plan: &Blueprint) -> String {
     let blocks = |count: u32, kind: &str| counted(count.into(), &format!("{kind} block"));
     let dead = plan
         .dead_biomes()
         .into_iter()
         .map(|(biome, count)| format!("Dead: {} in the {}.", blocks(count, "slime"), words(biome)));
+    let beyond = Some(plan.beyond_border()).filter(|&count| count > 0);
+    let beyond =
+        beyond.map(|count| format!("Dead: {} beyond the world border.", blocks(count, "slime")));
     let skipped = (!plan.dead_chunks.is_empty()).then(|| {
         let chunks = counted(plan.dead_chunks.len() as u64, "slime chunk");
         format!("Not worth digging: {chunks} in range with no live block.")
@@ -76,7 +76,7 @@ fn losses(plan: &Blueprint) -> String {
         let (blocks, rate) = (blocks(count, "live"), 100.0 * biome.slime_rate());
         format!("Slow: {blocks} in the {}, at {rate:.0}% of the usual rate.", words(biome))
     });
-    dead.chain(skipped).chain(slow).collect::<Vec<_>>().join("\n")
+    dead.chain(beyond).chain(skipped).chain(slow).collect::<Vec<_>>().join("\n")
 }
 
 fn chunks(plan: &Blueprint) -> String {

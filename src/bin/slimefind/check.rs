@@ -44,6 +44,16 @@ impl Args {
         if position.is_empty() || matches!(position, [only] if only.parse::<f64>().is_ok()) {
             return Err(bad_input("give SEED X Z, or X Z with --save PATH or --bedrock"));
         }
+        let is_whole = |word: &String| word.parse::<i64>().is_ok();
+        if globals.bedrock
+            && !self.units.in_blocks
+            && position.len() == 3
+            && position.iter().all(is_whole)
+        {
+            return Err(bad_input(
+                "Bedrock needs no SEED, so give X Z in chunks, or X Y Z with --in-blocks",
+            ));
+        }
         let place = self.units.place(&position.join(" "))?;
         let world = WorldArgs { seed: seed.first().cloned(), save: self.save, biomes: self.biomes };
         let answer = Answer::new(world.get(globals)?, place)?;
@@ -81,7 +91,7 @@ impl Answer {
     }
 
     fn spawns(&self, y: i32) -> bool {
-        self.is_slime && y < Farm::CEILING && !self.is_dead
+        self.is_slime && self.world.version.bottom() < y && y < Farm::CEILING && !self.is_dead
     }
 
     fn row(&self, format: Format) -> String {
@@ -145,6 +155,8 @@ impl Answer {
         }?;
         text += if y >= Farm::CEILING {
             "Slimes need y < 40 to spawn in a slime chunk, so none spawn here.\n"
+        } else if y <= self.world.version.bottom() {
+            "Nothing can stand that low in this world.\n"
         } else if self.is_dead {
             "That biome is dead ground, so no slime farm works here.\n"
         } else if self.is_slime {

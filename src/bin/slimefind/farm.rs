@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use indicatif::HumanCount;
@@ -83,6 +83,9 @@ impl Args {
             return Err(bad_input("--simulation-distance is for --bedrock"));
         }
         let farm = world.farm(self.floor, self.y_offset, self.simulation_distance)?;
+        if farm.stand_y() <= world.version.bottom() {
+            globals.note("warning: you would stand below the world. Raise --floor or --y-offset");
+        }
         let spawn = world.save.as_ref().and_then(|save| save.spawn).unwrap_or_default();
         let near = self.near.as_deref().map_or(Ok(spawn), block)?;
         let (within, reach) = match (&self.stand, self.within.unwrap_or(5000)) {
@@ -132,7 +135,8 @@ impl Args {
 
     /// Fails for what can be known before the search, so that nothing is written then.
     fn check_exports(&self, farm: &Farm, target: Option<&Target>) -> Result<()> {
-        let mut files = Vec::from_iter(target.and_then(Target::file));
+        let mut files =
+            Vec::from_iter(target.and_then(Target::file).and_then(|file| absolute(file).ok()));
         for (kind, file) in &self.export {
             let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
             let cause = if !farm.offers(*kind) {
@@ -141,10 +145,10 @@ impl Args {
                 "an export needs a file's name"
             } else if folder.is_some_and(|folder| !folder.is_dir()) {
                 "there is no such folder"
-            } else if files.contains(&file.as_path()) {
+            } else if files.contains(&absolute(file)?) {
                 "two outputs have this name"
             } else {
-                files.push(file);
+                files.push(absolute(file)?);
                 continue;
             };
             return Err(bad_input(format!("{}: {cause}", file.display())));

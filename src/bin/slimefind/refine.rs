@@ -178,11 +178,12 @@ fn overview(refined: &Refined, is_glob: bool) -> String {
         let ((width, height), (box_width, box_height)) = (grown.rect, grown.bounds);
         let glob =
             if is_glob { format!(" in a {box_width}x{box_height} box") } else { String::new() };
-        let (size, chunk, block, seed) =
-            (grown.size, grown.corner, grown.corner.corner(), grown.seed);
+        let (size, chunk, block) = (grown.size, grown.corner, grown.corner.corner());
+        let has_seed = !refined.has_bedrock || grown.seed != 0;
+        let seed = if has_seed { format!(", seed {}", grown.seed) } else { String::new() };
         let _ = writeln!(
             text,
-            "  {size} chunks{glob}, {width}x{height} at chunk {chunk}, block {block}, seed {seed}"
+            "  {size} chunks{glob}, {width}x{height} at chunk {chunk}, block {block}{seed}"
         );
     }
     if let Some(&most) = refined.sizes.values().max() {

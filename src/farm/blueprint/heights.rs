@@ -51,7 +51,7 @@ pub(super) fn bands(farm: &Farm, block: BlockPos) -> Vec<Band> {
     let heights = (farm.lowest_floor()..Farm::CEILING).rev();
     // A height that is refused is out of range.
     let mut floors: Vec<_> = heights.map(|y| (y, farm.at_height(y).ok(), 0)).collect();
-    for chunk in farm.slime_chunks(block) {
+    for chunk in farm.slime_chunks(block).filter(|&chunk| !crate::farm::is_beyond_border(chunk)) {
         // A chunk's climate is the same at every height, and is most of the cost.
         let mut climate = None;
         for (y, floor, live) in &mut floors {

@@ -7,7 +7,7 @@ pub use heights::Band;
 
 use std::cmp::Reverse;
 
-use super::{Farm, Rows, Site, count_both};
+use super::{Farm, Rows, Site, count_both, is_beyond_border};
 use crate::biome::Biome;
 use crate::picture::{Ground, Tile};
 use crate::slime::{BlockPos, ChunkPos, Rect};
@@ -96,6 +96,9 @@ impl Farm {
             live_rows: in_range,
             slow_rows: [0; 16],
         };
+        if is_beyond_border(chunk) {
+            return Some(Plot { live: 0, live_rows: [0; 16], ..plot });
+        }
         let Some(biomes) = self.biomes.as_ref().map(|biomes| biomes.chunk(chunk)) else {
             return Some(plot);
         };
@@ -135,6 +138,12 @@ impl Blueprint {
     /// The biomes that make slime blocks dead, and how many blocks each takes.
     pub fn dead_biomes(&self) -> Vec<(Biome, u32)> {
         self.totals(|plot| &plot.dead_biomes)
+    }
+
+    /// The slime blocks in range that are beyond the world border, where nothing spawns.
+    pub fn beyond_border(&self) -> u32 {
+        let beyond = self.dead_chunks.iter().filter(|plot| is_beyond_border(plot.chunk));
+        beyond.map(|plot| plot.slime).sum()
     }
 
     /// The biomes that lower the rate, and how many live blocks each has.

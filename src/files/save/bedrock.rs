@@ -3,6 +3,7 @@
 use super::Terrain;
 use super::nbt::Tag;
 use super::part::{Generator, Level, spawn_at};
+use crate::biome::GameVersion;
 
 /// The first release whose biomes are laid out as Java's are.
 const SHARED_BIOMES: [i32; 3] = [1, 18, 0];
@@ -18,6 +19,7 @@ pub(super) fn tags(file: &[u8]) -> Option<&[u8]> {
 pub(super) fn read(root: Tag) -> (Option<Generator>, Option<Level>) {
     let [seed, name, x, z, distance] =
         root.pick(["RandomSeed", "LevelName", "SpawnX", "SpawnZ", "serverChunkTickRange"]);
+    let (opened, base) = releases(root);
     let generator = seed.long().map(|seed| Generator {
         seed,
         terrain: terrain(root, seed),
@@ -25,6 +27,7 @@ pub(super) fn read(root: Tag) -> (Option<Generator>, Option<Level>) {
     });
     let level = Level {
         name: name.text(),
+        version: Some(GameVersion::like_bedrock(opened.min(base.unwrap_or(opened)))),
         spawn: spawn_at(x, z),
         simulation_distance: distance.int().filter(|&chunks| chunks > 0).map(i32::unsigned_abs),
         ..Level::default()
@@ -32,24 +35,29 @@ pub(super) fn read(root: Tag) -> (Option<Generator>, Option<Level>) {
     (generator, Some(level))
 }
 
-fn terrain(root: Tag, seed: i64) -> Terrain {
-    let [kind, only_biome, opened, base] =
-        root.pick(["Generator", "BiomeOverride", "lastOpenedWithVersion", "baseGameVersion"]);
-    // A save too old to name its release gives none, which sorts first.
-    let opened = release(opened.items().map_while(Tag::int));
-    // A template can hold its world to an older release's generator. `*` is the game's own.
+/// The release that last opened the world, and the one that a template holds its generator to.
+fn releases(root: Tag) -> ([i32; 3], Option<[i32; 3]>) {
+    let [opened, base] = root.pick(["lastOpenedWithVersion", "baseGameVersion"]);
+    // A base of `*` is the game's own.
     let base = base.text().and_then(|base| release(base.split('.').map_while(|n| n.parse().ok())));
+    // A save too old to name its release counts as the first.
+    (release(opened.items().map_while(Tag::int)).unwrap_or([1, 0, 0]), base)
+}
+
+fn terrain(root: Tag, seed: i64) -> Terrain {
+    let [kind, only_biome] = root.pick(["Generator", "BiomeOverride"]);
+    let (opened, base) = releases(root);
     Terrain::unknown(match kind.int().unwrap_or(1) {
         0 => "it is a world of the Old type",
         2 => Terrain::FLAT,
         ..0 | 3.. => "its generator is not the ordinary one",
         1 if only_biome.id().is_some_and(|biome| !biome.is_empty()) => Terrain::SINGLE_BIOME,
-        1 if opened < Some(SHARED_BIOMES) => "it is a Bedrock world from before 1.18",
+        1 if opened < SHARED_BIOMES => "it is a Bedrock world from before 1.18",
         1 if base.is_some_and(|base| base < SHARED_BIOMES) => {
             "its template holds it to a Bedrock version before 1.18"
         }
         // These releases store a negative seed without its sign.
-        1 if opened < Some(LONG_SEEDS) && i32::try_from(seed).is_err() => {
+        1 if opened < LONG_SEEDS && i32::try_from(seed).is_err() => {
             "it is from before Bedrock 1.18.30, and the sign of its 32-bit seed is in doubt"
         }
         1 => return Terrain::Ordinary,

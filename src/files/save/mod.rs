@@ -29,8 +29,8 @@ pub struct WorldSave {
     pub seed: i64,
     /// Whether it is a world of Bedrock Edition.
     pub is_bedrock: bool,
-    /// The release of Java Edition that last saved it, and `None` for Bedrock. A save too old to
-    /// name one counts as before 1.18, and one too new as [`GameVersion::NEWEST`], with a note.
+    /// The release of Java Edition that last saved it, or the one most like its Bedrock release. A
+    /// save too old to name one counts as before 1.18, and one too new as [`GameVersion::NEWEST`].
     pub version: Option<GameVersion>,
     /// How its overworld is generated.
     pub terrain: Terrain,

@@ -12,7 +12,7 @@ use crate::algo::odds::accumulate;
 use crate::algo::{Candidate, Cursor, Grid, Harvest, Hit, Plan, Shard, Stage};
 use crate::cpu::columns::Source;
 use crate::job::Job;
-use crate::slime::{Rect, Ring};
+use crate::slime::{Area, Rect, Ring};
 
 /// A whole number of the GPU's pieces, and about 10 ms of a CPU's work. A smaller one would spend
 /// more on its margins, and a larger one would unbalance shards.
@@ -43,6 +43,7 @@ pub(crate) struct Layout {
     pub shares: Vec<f64>,
     shard_positions: f64,
     at_once: bool,
+    keeps_ground: bool,
 }
 
 impl Layout {
@@ -52,7 +53,16 @@ impl Layout {
             shares: shares(goal, ring),
             shard_positions: job.area.positions() as f64 / f64::from(job.shard.count),
             at_once: counting && job.shard == Shard::WHOLE,
+            keeps_ground: false,
         }
+    }
+
+    /// From now on every stage covers the whole area, and a shard has the same sweeps in each. Else
+    /// one that is dealt none in the first stages goes down to common counts, which biomes make slow.
+    pub fn keep_ground(&mut self, area: Area) {
+        let rect = area.rect().tile(SWEEP_SIZE.0, SWEEP_SIZE.1, 0);
+        self.shard_positions = self.shard_positions.max(rect.width() as f64 * rect.height() as f64);
+        self.keeps_ground = true;
     }
 }
 
@@ -105,14 +115,16 @@ impl Plan for Cluster {
         let hits = |share: f64| (share - before) * layout.shard_positions;
         // Good centres come in clumps, and a sweep that finds too few sites must be repeated.
         let wanted = layout.sites.map_or(f64::INFINITY, |sites| {
-            30.0 * (f64::from(sites) + 3.0).max(before * layout.shard_positions)
+            // With biomes, a stage that goes too deep costs more than one that is repeated.
+            let growth = if layout.keeps_ground { 0.1 } else { 1.0 };
+            30.0 * (f64::from(sites) + 3.0).max(growth * before * layout.shard_positions)
         });
         let enough = shares.partition_point(|&share| hits(share) < wanted);
         let fitting = shares.partition_point(|&share| layout.at_once || hits(share) <= STAGE_HITS);
         let last = first + enough.min(fitting.max(1) - 1);
 
         let (positions, density) = (self.area.positions(), shares[0] - before);
-        let end = if last > first || layout.at_once {
+        let end = if last > first || layout.at_once || layout.keeps_ground {
             positions
         } else {
             stage_end(&self.area, rank, ((wanted / density) as u64).max(rank * 3), density)
@@ -121,6 +133,10 @@ impl Plan for Cluster {
         let sweeps = |rect| Sweeps(Sweep { rect, shortfalls: first as u32..=last as u32 });
         let grids = self.area.rects(rank..end).into_iter().map(sweeps).collect();
         Some(Stage::of(grids, next, rank as f64..end as f64))
+    }
+
+    fn deal_key(&self, cursor: Cursor) -> Cursor {
+        if self.layout.keeps_ground { self.first() } else { cursor }
     }
 
     fn confirm(&self, candidate: &Candidate) -> Option<Hit> {

@@ -1,7 +1,7 @@
 //! Where to stand for the most live blocks. `docs/farm.md` has the reasoning.
 //!
 //! A live block is a slime block, so `cluster`'s count bounds this one. The search is `cluster`'s,
-//! layout and back ends included, with a stricter count for the few centres that pass.
+//! back ends included, with a stricter count for the few centres that pass.
 
 mod cases;
 mod live;
@@ -101,7 +101,9 @@ impl Within {
 
 fn inside(block: BlockPos) -> Result<BlockPos> {
     if block != block.inside_border() {
-        refuse!("block {block} is beyond the world border, which is 29,999,984 from the origin");
+        refuse!(
+            "block {block} is beyond the world border: blocks run from -29,999,984 to 29,999,983"
+        );
     }
     Ok(block)
 }
@@ -166,6 +168,7 @@ impl Question for BestSites {
     fn task(&self, job: &Job, counting: bool) -> Result<Box<dyn Task>> {
         let (farm, goal) = (&self.farm, Goal::Most(self.sites));
         let mut plan = Cluster::new(job, farm.map.seed, goal, farm.ring, counting);
+        plan.layout.keep_ground(job.area);
         plan.stricter = Some(Box::new(Live::new(self.for_job(job))));
         task(job, plan)
     }

@@ -22,6 +22,8 @@ use crate::slime::{ChunkPos, Rect, Ring};
 
 /// The share of centres from which districts cost less than a look around each.
 const COMMON: f64 = 0.004;
+/// The same by a stricter count, where a district needs the biomes of all its slime chunks.
+const COMMON_IF_STRICT: f64 = 0.1;
 /// With the centres in reach of it, a district is as wide as the totals.
 const DISTRICT: (u32, u32) = (WIDTH as u32 - 2 * SITE_REACH as u32, 464);
 const _: () = assert!(DISTRICT.1 as usize + 2 * SITE_REACH as usize <= HEIGHT);
@@ -59,7 +61,8 @@ impl Judge {
             return sweep(sweeps, harvest);
         };
         let worst = first.worst(harvest);
-        if self.plan.layout.shares[worst as usize] >= COMMON {
+        let common = if self.plan.stricter.is_some() { COMMON_IF_STRICT } else { COMMON };
+        if self.plan.layout.shares[worst as usize] >= common {
             self.by_districts(sweeps, harvest);
             return Ok(());
         }

@@ -45,6 +45,8 @@ pub struct Refined {
     pub stopped: bool,
     /// Whether any hits were taken as 3×3 because nothing named their pattern.
     pub pattern_assumed: bool,
+    /// Whether any hits were Bedrock's, whose seed means nothing.
+    pub has_bedrock: bool,
     /// One for each of `best`.
     identities: Vec<Identity>,
 }
@@ -86,6 +88,7 @@ impl Refined {
         }
         later.false_lines.into_iter().for_each(|lines| self.add_false(lines));
         self.false_rows += later.false_rows;
+        self.has_bedrock |= later.has_bedrock;
     }
 }
 

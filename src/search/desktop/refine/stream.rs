@@ -163,7 +163,7 @@ impl Piece {
         claims: &[Claim],
         format: Format,
     ) -> Refined {
-        let mut refined = Refined::default();
+        let mut refined = Refined { has_bedrock: !subject.0.uses_seed(), ..Refined::default() };
         self.rows.clear();
         for &Claim { line, position, seed, mismatches } in claims {
             if let Some(grown) = self.grower.grow(growth, subject, (seed, position), mismatches) {

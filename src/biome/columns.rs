@@ -16,7 +16,7 @@ pub(super) const SIDE: usize = 6;
 /// Column `SIDE * z + x` lies `(x, z)` from the north-west one.
 pub(super) const COUNT: usize = SIDE * SIDE;
 /// Whole vectors at every level. The spare lanes repeat the first columns.
-const LANES: usize = COUNT.next_multiple_of(8);
+const LANES: usize = COUNT.next_multiple_of(if cfg!(desktop) { 8 } else { 2 });
 
 /// Further than any box that exists.
 const ABSENT: i64 = 1 << 48;

@@ -1,14 +1,17 @@
 //! One spot's score, and the plan to build there.
 
 use serde_json::{Value, json};
-use slimefind::{Biome, BlockPos, Blueprint, ChunkPos, Export, Farm, Plot};
+use slimefind::{Biome, BlockPos, Blueprint, ChunkPos, Export, Farm, Plot, Site};
 
 use crate::settings::Setup;
 use crate::{Point, point};
 
 /// A spot beyond the border is scored as the nearest that is inside.
-pub fn score(Setup { farm, near, .. }: &Setup, block: BlockPos) -> Value {
-    let site = farm.site(block.inside_border());
+pub fn score(setup: &Setup, block: BlockPos) -> Value {
+    site(setup, setup.farm.site(block.inside_border()))
+}
+
+pub fn site(Setup { farm, near, .. }: &Setup, site: Site) -> Value {
     json!({
         "at": point(site.block),
         "y": site.y,
@@ -29,7 +32,7 @@ pub fn plan(setup: &Setup, block: BlockPos) -> Value {
     };
     let exports = Export::ALL.into_iter().filter(|&kind| setup.farm.offers(kind));
     json!({
-        "site": score(setup, block),
+        "site": site(setup, plan.site),
         "floor": plan.floor,
         "range": plan.range(),
         "teleport": plan.teleport(),

@@ -58,7 +58,7 @@ impl Running {
         let describe = |hit: &Hit| {
             let found = match self.job.pattern() {
                 Some(pattern) => place(&self.setup, pattern, hit),
-                None => plan::score(&self.setup, hit.block),
+                None => plan::site(&self.setup, hit.site.unwrap_or_default()),
             };
             json!({ "key": self.job.sort_key(hit), "found": found })
         };

@@ -57,14 +57,14 @@ impl Settings {
             _ => return Err("there is no such world type").blame("terrain"),
         };
         // The page hides the other edition's fields, so what is left in them must not count.
-        let (mut rule, mut version, mut simulation) = (Rule::BEDROCK, None, None);
+        let (mut rule, mut simulation) = (Rule::BEDROCK, None);
         if is_bedrock {
             simulation = whole(&self.simulation).blame("simulation")?;
         } else {
             let salt = whole(&self.salt).blame("salt")?;
             rule = salt.map_or(Ok(Rule::VANILLA), Rule::with_salt).blame("salt")?;
-            version = given(&self.version).map(str::parse).transpose().blame("version")?;
         }
+        let version = given(&self.version).map(str::parse).transpose().blame("version")?;
         let version = version.unwrap_or(GameVersion::NEWEST);
         let world = World::new(seed.map(|seed| seed.value), rule, version, &terrain);
         let world = world.blame("seed")?;

@@ -97,10 +97,8 @@ fn world_flags(Setup { world, terrain, .. }: &Setup, seed: Option<i64>) -> Strin
             Terrain::Unknown(_) => seed.map(|_| "--save YOUR_WORLD".into()),
             _ => seed.map(|seed| seed.to_string()),
         },
-        Some(match world.is_bedrock() {
-            true => "--bedrock".into(),
-            false => format!("--game-version {}", world.version),
-        }),
+        world.is_bedrock().then(|| "--bedrock".into()),
+        Some(format!("--game-version {}", world.version)),
         (*terrain == Terrain::LargeBiomes).then(|| "--large-biomes".into()),
         is_salted.then(|| format!("--salt {}", world.rule.salt())),
     ];

@@ -134,7 +134,7 @@ export interface Asks {
 
 export interface ToWorker {
   module: WebAssembly.Module | null;
-  request: object;
+  request: { ask: keyof Asks };
   files: Blob[];
 }
 

@@ -30,10 +30,11 @@ export async function search<Found extends Hit["found"]>(
   let limit = 0;
 
   const run = async (engine: Engine, shard: number) => {
-    await engine.ask("start", { settings, part: { shape, shard, shards: engines.length } });
+    // The first steps are asked for at once, so that the worker never waits while the page is drawn.
+    const started = engine.ask("start", { settings, part: { shape, shard, shards: engines.length } });
     for (let hasEnded = false; !hasEnded; ) {
       signal.throwIfAborted();
-      const step = await engine.ask("step", {});
+      const [, step] = await Promise.all([started, engine.ask("step", {})]);
       ({ limit, hasEnded } = step);
       hits.push(...step.hits);
       shares[shard] = step.done;

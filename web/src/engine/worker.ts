@@ -1,6 +1,6 @@
 // A worker's whole life: hand each request to the engine, and send back its reply.
 
-import type { FromWorker, ToWorker } from "./protocol.ts";
+import type { FromWorker, Step, ToWorker } from "./protocol.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -10,6 +10,9 @@ interface Exports {
 
 // The types of workers cannot be loaded beside those of windows.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+/** How long a search goes on between replies. After each, it waits for the page to ask again. */
+const STRIDE_MS = 100;
 
 let engine: Exports | undefined;
 
@@ -32,9 +35,21 @@ function answer({ module, request, files }: ToWorker): FromWorker {
   return { ...JSON.parse(new TextDecoder().decode(buffer.slice(reply + 8, middle))), bytes };
 }
 
+/** Many steps as one. */
+function stride(message: ToWorker): FromWorker {
+  const [end, hits] = [performance.now() + STRIDE_MS, [] as Step["hits"]];
+  for (;;) {
+    const reply = answer(message);
+    if (!("value" in reply)) return reply;
+    const step = reply.value as Step;
+    hits.push(...step.hits);
+    if (step.hasEnded || performance.now() > end) return { ...reply, value: { ...step, hits } };
+  }
+}
+
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   try {
-    postMessage(answer(data));
+    postMessage(data.request.ask === "step" ? stride(data) : answer(data));
   } catch (cause) {
     postMessage({ crash: String(cause) });
   }

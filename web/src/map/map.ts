@@ -4,7 +4,7 @@ import { CRS, control, type Layer, Map as Leaflet, latLngBounds, layerGroup, rec
 import { byId } from "../dom.ts";
 import type { Point, Settings } from "../engine/protocol.ts";
 import type { View } from "../link.ts";
-import { blockAt, middleOf, toLatLng } from "./geometry.ts";
+import { blockAt, toLatLng } from "./geometry.ts";
 import { showScore } from "./readout.ts";
 import { addRulers } from "./rulers.ts";
 import { LEAST_CHUNK_ZOOM, Tiles } from "./tiles.ts";
@@ -88,7 +88,7 @@ export class WorldMap {
   }
 
   set view({ center, zoom }: View) {
-    this.#map.setView(middleOf(center), zoom, { animate: false });
+    this.#map.setView(toLatLng(center), zoom, { animate: false });
   }
 
   /** Goes to `center`, as close as shows `reach` blocks on every side. */

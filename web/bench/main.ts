@@ -63,6 +63,7 @@ async function memory(link: string, cores: number): Promise<void> {
 if (process.argv[2] !== "memory") await speed(5000);
 if (process.argv[2] !== "speed") {
   await memory("#seed=12345", 32);
+  await memory("#seed=4&within=200000", 32);
   await memory("#seed=12345&within=1000000", 32);
   await memory("#edition=bedrock&seed=12345&within=100000", 32);
   await memory(`#seed=12345&shape=${encodeURIComponent("####/####/####/####")}`, 32);

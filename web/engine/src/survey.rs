@@ -8,7 +8,7 @@ use crate::refusal::{Blame, Result};
 use crate::search::{PLACES, shape_job};
 use crate::settings::{self, Setup};
 
-/// The largest ranges in blocks, which keep a search to about a minute on one core. Bedrock's chunks
+/// The largest ranges in blocks, which keep a search well under a minute. Bedrock's chunks
 /// cost far more, since a browser cannot spare the memory for their table.
 const LARGEST_JAVA: u32 = 1_000_000;
 const LARGEST_BEDROCK: u32 = 100_000;

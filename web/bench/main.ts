@@ -5,10 +5,15 @@ import { readFileSync } from "node:fs";
 import { enter, launch, settled, sites } from "../tests/browser.ts";
 import { farm, slimefind } from "../tests/cli.ts";
 
-const SEEDS = ["12345", "1", "2", "3", "4"];
-const ROUNDS = 5;
+/** How many times each seed is searched. The last is a slow one. */
+const ROUNDS = new Map([
+  ["12345", 12],
+  ["1", 12],
+  ["2", 12],
+  ["3", 12],
+  ["4", 2],
+]);
 const { browser, open, close } = await launch();
-const median = (values: number[]) => values.sort((one, other) => one - other)[values.length >> 1] ?? Number.NaN;
 
 /** The binary rounds its seconds, but gives the positions and their rate to three digits. */
 function nativeMs(flags: string): number {
@@ -20,28 +25,25 @@ function nativeMs(flags: string): number {
   return (1000 * positions) / rate;
 }
 
-async function speed(within: number): Promise<void> {
+/** The default farm. Each side's best time counts, since other work on the machine only adds to it. */
+async function speed(): Promise<void> {
   // The map is hidden, so that its tiles take no turns on the cores.
   const page = await open("", { cores: 1 });
   await page.addStyleTag({ content: "#map { display: none }" });
-  await page
-    .locator("#within")
-    .evaluate((input: HTMLInputElement, text) => input.setAttribute("value", text), `${within}`);
-  const times = SEEDS.map((seed) => ({ seed, page: [] as number[], native: [] as number[] }));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const time of times) {
-      const flags = `${time.seed} --within ${within}`;
+  const times = [...ROUNDS].map(([seed, rounds]) => ({ seed, rounds, page: [] as number[], native: [] as number[] }));
+  for (let round = 0; round < Math.max(...ROUNDS.values()); round++) {
+    for (const time of times.filter(({ rounds }) => round < rounds)) {
       await enter(page, "seed", time.seed);
-      assert.deepEqual(await sites(page), farm(flags));
+      assert.deepEqual(await sites(page), farm(time.seed));
       time.page.push(await page.evaluate(() => performance.getEntriesByName("search").at(-1)?.duration ?? 0));
-      time.native.push(nativeMs(flags));
+      time.native.push(nativeMs(time.seed));
     }
   }
-  console.log(`farm within ${within}. The first search, with its worker's start: ${times[0]?.page[0]?.toFixed(0)} ms`);
+  console.log(`The first search, with its worker's start: ${times[0]?.page[0]?.toFixed(0)} ms`);
   for (const time of times) {
-    const [ours, native] = [median(time.page), median(time.native)];
+    const [ours, native] = [Math.min(...time.page), Math.min(...time.native)];
     console.log(
-      `  seed ${time.seed}: ${ours.toFixed(1)} ms, native ${native.toFixed(1)} ms, ${(ours / native).toFixed(2)}x`,
+      `seed ${time.seed}: ${ours.toFixed(1)} ms, native ${native.toFixed(1)} ms, ${(ours / native).toFixed(2)}x`,
     );
   }
   await page.context().close();
@@ -60,7 +62,7 @@ async function memory(link: string, cores: number): Promise<void> {
   await page.context().close();
 }
 
-if (process.argv[2] !== "memory") await speed(5000);
+if (process.argv[2] !== "memory") await speed();
 if (process.argv[2] !== "speed") {
   await memory("#seed=12345", 32);
   await memory("#seed=4&within=200000", 32);

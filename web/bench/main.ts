@@ -25,21 +25,37 @@ function nativeMs(flags: string): number {
   return (1000 * positions) / rate;
 }
 
+/** Makes a worker add up the time that it spends on each search, which leaves out the page's drawing. */
+const STOPWATCH = `{
+  const answer = self.onmessage;
+  self.onmessage = (event) => {
+    const [{ ask }, start] = [event.data.request, performance.now()];
+    answer(event);
+    if (ask === "start") self.spent = 0;
+    if (ask === "start" || ask === "step") self.spent += performance.now() - start;
+  };
+}`;
+
 /** The default farm. Each side's best time counts, since other work on the machine only adds to it. */
 async function speed(): Promise<void> {
   // The map is hidden, so that its tiles take no turns on the cores.
   const page = await open("", { cores: 1 });
   await page.addStyleTag({ content: "#map { display: none }" });
+  await enter(page, "seed", "0");
+  await settled(page);
+  const first = await page.evaluate(() => performance.getEntriesByName("search")[0]?.duration);
+  console.log(`The first search, with its worker's start: ${first?.toFixed(0)} ms`);
+  const workers = page.workers();
+  await Promise.all(workers.map((worker) => worker.evaluate(STOPWATCH)));
   const times = [...ROUNDS].map(([seed, rounds]) => ({ seed, rounds, page: [] as number[], native: [] as number[] }));
   for (let round = 0; round < Math.max(...ROUNDS.values()); round++) {
     for (const time of times.filter(({ rounds }) => round < rounds)) {
       await enter(page, "seed", time.seed);
       assert.deepEqual(await sites(page), farm(time.seed));
-      time.page.push(await page.evaluate(() => performance.getEntriesByName("search").at(-1)?.duration ?? 0));
+      time.page.push(Math.max(...(await Promise.all(workers.map((one) => one.evaluate<number>("self.spent ?? 0"))))));
       time.native.push(nativeMs(time.seed));
     }
   }
-  console.log(`The first search, with its worker's start: ${times[0]?.page[0]?.toFixed(0)} ms`);
   for (const time of times) {
     const [ours, native] = [Math.min(...time.page), Math.min(...time.native)];
     console.log(

@@ -1,7 +1,7 @@
 // The page's speed beside the command line's, and its memory. Give `speed` or `memory` for just one.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { enter, launch, settled, sites } from "../tests/browser.ts";
 import { farm, slimefind } from "../tests/cli.ts";
 
@@ -25,34 +25,33 @@ function nativeMs(flags: string): number {
   return (1000 * positions) / rate;
 }
 
-/** Makes a worker add up the time that it spends on each search, which leaves out the page's drawing. */
-const STOPWATCH = `{
-  const answer = self.onmessage;
-  self.onmessage = (event) => {
-    const [{ ask }, start] = [event.data.request, performance.now()];
-    answer(event);
-    if (ask === "start") self.spent = 0;
-    if (ask === "start" || ask === "step") self.spent += performance.now() - start;
-  };
-}`;
+/** The processes of pages, each of which holds its workers too. Reading about them needs Linux. */
+async function renderers(): Promise<string[]> {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}`);
+}
+
+/** A thread's time on a core. Unlike the clock's, it leaves out the turns that the page's drawing takes. */
+const cpuMs = (thread: string) => Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10) / 1e6;
 
 /** The default farm. Each side's best time counts, since other work on the machine only adds to it. */
 async function speed(): Promise<void> {
   // The map is hidden, so that its tiles take no turns on the cores.
   const page = await open("", { cores: 1 });
   await page.addStyleTag({ content: "#map { display: none }" });
-  await enter(page, "seed", "0");
+  // After the slow seed, the busiest worker is the one that searches.
+  await enter(page, "seed", "4");
   await settled(page);
-  const first = await page.evaluate(() => performance.getEntriesByName("search")[0]?.duration);
-  console.log(`The first search, with its worker's start: ${first?.toFixed(0)} ms`);
-  const workers = page.workers();
-  await Promise.all(workers.map((worker) => worker.evaluate(STOPWATCH)));
+  const threads = (await renderers()).flatMap((at) => readdirSync(`${at}/task`).map((id) => `${at}/task/${id}`));
+  const workers = threads.filter((thread) => readFileSync(`${thread}/comm`, "utf8").startsWith("DedicatedWorker"));
+  const [worker = ""] = workers.sort((one, other) => cpuMs(other) - cpuMs(one));
   const times = [...ROUNDS].map(([seed, rounds]) => ({ seed, rounds, page: [] as number[], native: [] as number[] }));
   for (let round = 0; round < Math.max(...ROUNDS.values()); round++) {
     for (const time of times.filter(({ rounds }) => round < rounds)) {
+      const before = cpuMs(worker);
       await enter(page, "seed", time.seed);
       assert.deepEqual(await sites(page), farm(time.seed));
-      time.page.push(Math.max(...(await Promise.all(workers.map((one) => one.evaluate<number>("self.spent ?? 0"))))));
+      time.page.push(cpuMs(worker) - before);
       time.native.push(nativeMs(time.seed));
     }
   }
@@ -65,15 +64,14 @@ async function speed(): Promise<void> {
   await page.context().close();
 }
 
-/** The peak resident memory of the page's process, which holds its workers too. It needs Linux. */
+/** The peak resident memory of the page's process. */
 async function memory(link: string, cores: number): Promise<void> {
   const page = await open(link, { cores });
   await settled(page);
   assert.equal(await page.locator(".error:not(:empty)").count(), 0);
   const ms = await page.evaluate(() => performance.now());
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peak = (id: number) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
-  const mib = Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peak(id)));
+  const peak = (at: string) => Number(readFileSync(`${at}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
+  const mib = Math.max(...(await renderers()).map(peak));
   console.log(`${link} with up to ${cores} workers: ${mib.toFixed(0)} MiB, ${(ms / 1000).toFixed(1)} s`);
   await page.context().close();
 }

@@ -39,6 +39,7 @@ pub fn plan(setup: &Setup, block: BlockPos) -> Value {
         "chunks": plan.chunks.iter().map(plot).collect::<Value>(),
         "dead": biomes(&plan.dead_biomes()),
         "slow": biomes(&plan.slow_biomes()),
+        "beyondBorder": plan.beyond_border(),
         "heights": plan.heights.iter().map(|band| json!(band.words())).collect::<Value>(),
         "outline": outline(&setup.farm, &plan),
         "exports": exports.map(export).collect::<Value>(),

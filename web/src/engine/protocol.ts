@@ -74,6 +74,7 @@ export interface Plan {
   chunks: Plot[];
   dead: BiomePart[];
   slow: BiomePart[];
+  beyondBorder: number;
   heights: [string, string][];
   outline: [Point, Point][];
   exports: Export[];

@@ -38,6 +38,7 @@ export function describePlan(plan: Plan, settings: Settings, title: string): Chi
       "The spot may be solid rock, so go in spectator mode first.",
     ),
     ...plan.dead.map(({ blocks, name }) => loss("Dead", `${counted(blocks, "slime block")} in the ${name}.`)),
+    plan.beyondBorder > 0 && loss("Dead", `${counted(plan.beyondBorder, "slime block")} beyond the world border.`),
     ...plan.slow.map(({ blocks, name, rate }) =>
       loss("Slow", `${counted(blocks, "live block")} in the ${name}, at ${Math.round(100 * rate)}% of the usual rate.`),
     ),

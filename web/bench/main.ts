@@ -1,14 +1,19 @@
 // The page's speed beside the command line's, and its memory. Give `speed` or `memory` for just one.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { enter, launch, settled, sites } from "../tests/browser.ts";
 import { farm, slimefind } from "../tests/cli.ts";
 
-const SEEDS = ["12345", "1", "2", "3", "4"];
-const ROUNDS = 5;
+/** How many times each seed is searched. The last is a slow one. */
+const ROUNDS = new Map([
+  ["12345", 12],
+  ["1", 12],
+  ["2", 12],
+  ["3", 12],
+  ["4", 2],
+]);
 const { browser, open, close } = await launch();
-const median = (values: number[]) => values.sort((one, other) => one - other)[values.length >> 1] ?? Number.NaN;
 
 /** The binary rounds its seconds, but gives the positions and their rate to three digits. */
 function nativeMs(flags: string): number {
@@ -20,49 +25,61 @@ function nativeMs(flags: string): number {
   return (1000 * positions) / rate;
 }
 
-async function speed(within: number): Promise<void> {
+/** The processes of pages, each of which holds its workers too. Reading about them needs Linux. */
+async function renderers(): Promise<string[]> {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}`);
+}
+
+/** A thread's time on a core. Unlike the clock's, it leaves out the turns that the page's drawing takes. */
+const cpuMs = (thread: string) => Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10) / 1e6;
+
+/** The default farm. Each side's best time counts, since other work on the machine only adds to it. */
+async function speed(): Promise<void> {
   // The map is hidden, so that its tiles take no turns on the cores.
   const page = await open("", { cores: 1 });
   await page.addStyleTag({ content: "#map { display: none }" });
-  await page
-    .locator("#within")
-    .evaluate((input: HTMLInputElement, text) => input.setAttribute("value", text), `${within}`);
-  const times = SEEDS.map((seed) => ({ seed, page: [] as number[], native: [] as number[] }));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const time of times) {
-      const flags = `${time.seed} --within ${within}`;
+  // After the slow seed, the busiest worker is the one that searches.
+  await enter(page, "seed", "4");
+  await settled(page);
+  const threads = (await renderers()).flatMap((at) => readdirSync(`${at}/task`).map((id) => `${at}/task/${id}`));
+  const workers = threads.filter((thread) => readFileSync(`${thread}/comm`, "utf8").startsWith("DedicatedWorker"));
+  const [worker = ""] = workers.sort((one, other) => cpuMs(other) - cpuMs(one));
+  const times = [...ROUNDS].map(([seed, rounds]) => ({ seed, rounds, page: [] as number[], native: [] as number[] }));
+  for (let round = 0; round < Math.max(...ROUNDS.values()); round++) {
+    for (const time of times.filter(({ rounds }) => round < rounds)) {
+      const before = cpuMs(worker);
       await enter(page, "seed", time.seed);
-      assert.deepEqual(await sites(page), farm(flags));
-      time.page.push(await page.evaluate(() => performance.getEntriesByName("search").at(-1)?.duration ?? 0));
-      time.native.push(nativeMs(flags));
+      assert.deepEqual(await sites(page), farm(time.seed));
+      time.page.push(cpuMs(worker) - before);
+      time.native.push(nativeMs(time.seed));
     }
   }
-  console.log(`farm within ${within}. The first search, with its worker's start: ${times[0]?.page[0]?.toFixed(0)} ms`);
   for (const time of times) {
-    const [ours, native] = [median(time.page), median(time.native)];
+    const [ours, native] = [Math.min(...time.page), Math.min(...time.native)];
     console.log(
-      `  seed ${time.seed}: ${ours.toFixed(1)} ms, native ${native.toFixed(1)} ms, ${(ours / native).toFixed(2)}x`,
+      `seed ${time.seed}: ${ours.toFixed(1)} ms, native ${native.toFixed(1)} ms, ${(ours / native).toFixed(2)}x`,
     );
   }
   await page.context().close();
 }
 
-/** The peak resident memory of the page's process, which holds its workers too. It needs Linux. */
+/** The peak resident memory of the page's process. */
 async function memory(link: string, cores: number): Promise<void> {
   const page = await open(link, { cores });
   await settled(page);
   assert.equal(await page.locator(".error:not(:empty)").count(), 0);
   const ms = await page.evaluate(() => performance.now());
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peak = (id: number) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
-  const mib = Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peak(id)));
+  const peak = (at: string) => Number(readFileSync(`${at}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
+  const mib = Math.max(...(await renderers()).map(peak));
   console.log(`${link} with up to ${cores} workers: ${mib.toFixed(0)} MiB, ${(ms / 1000).toFixed(1)} s`);
   await page.context().close();
 }
 
-if (process.argv[2] !== "memory") await speed(5000);
+if (process.argv[2] !== "memory") await speed();
 if (process.argv[2] !== "speed") {
   await memory("#seed=12345", 32);
+  await memory("#seed=4&within=200000", 32);
   await memory("#seed=12345&within=1000000", 32);
   await memory("#edition=bedrock&seed=12345&within=100000", 32);
   await memory(`#seed=12345&shape=${encodeURIComponent("####/####/####/####")}`, 32);

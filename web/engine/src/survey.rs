@@ -8,7 +8,7 @@ use crate::refusal::{Blame, Result};
 use crate::search::{PLACES, shape_job};
 use crate::settings::{self, Setup};
 
-/// The largest ranges in blocks, which keep a search to about a minute on one core. Bedrock's chunks
+/// The largest ranges in blocks, which keep a search well under a minute. Bedrock's chunks
 /// cost far more, since a browser cannot spare the memory for their table.
 const LARGEST_JAVA: u32 = 1_000_000;
 const LARGEST_BEDROCK: u32 = 100_000;
@@ -97,10 +97,8 @@ fn world_flags(Setup { world, terrain, .. }: &Setup, seed: Option<i64>) -> Strin
             Terrain::Unknown(_) => seed.map(|_| "--save YOUR_WORLD".into()),
             _ => seed.map(|seed| seed.to_string()),
         },
-        Some(match world.is_bedrock() {
-            true => "--bedrock".into(),
-            false => format!("--game-version {}", world.version),
-        }),
+        world.is_bedrock().then(|| "--bedrock".into()),
+        Some(format!("--game-version {}", world.version)),
         (*terrain == Terrain::LargeBiomes).then(|| "--large-biomes".into()),
         is_salted.then(|| format!("--salt {}", world.rule.salt())),
     ];

@@ -74,6 +74,7 @@ export interface Plan {
   chunks: Plot[];
   dead: BiomePart[];
   slow: BiomePart[];
+  beyondBorder: number;
   heights: [string, string][];
   outline: [Point, Point][];
   exports: Export[];
@@ -134,7 +135,7 @@ export interface Asks {
 
 export interface ToWorker {
   module: WebAssembly.Module | null;
-  request: object;
+  request: { ask: keyof Asks };
   files: Blob[];
 }
 

@@ -5,14 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { enter, launch, settled, sites } from "../tests/browser.ts";
 import { farm, slimefind } from "../tests/cli.ts";
 
-/** How many times each seed is searched. The last is a slow one. */
-const ROUNDS = new Map([
-  ["12345", 12],
-  ["1", 12],
-  ["2", 12],
-  ["3", 12],
-  ["4", 2],
-]);
+const SEEDS = ["12345", "1", "2", "3", "4"];
+const ROUNDS = 12;
 const { browser, open, close } = await launch();
 
 /** The binary rounds its seconds, but gives the positions and their rate to three digits. */
@@ -39,15 +33,17 @@ async function speed(): Promise<void> {
   // The map is hidden, so that its tiles take no turns on the cores.
   const page = await open("", { cores: 1 });
   await page.addStyleTag({ content: "#map { display: none }" });
-  // After the slow seed, the busiest worker is the one that searches.
-  await enter(page, "seed", "4");
-  await settled(page);
+  // After a few searches, the busiest worker is the one that does them.
+  for (const seed of [...SEEDS, ...SEEDS]) {
+    await enter(page, "seed", seed);
+    await settled(page);
+  }
   const threads = (await renderers()).flatMap((at) => readdirSync(`${at}/task`).map((id) => `${at}/task/${id}`));
   const workers = threads.filter((thread) => readFileSync(`${thread}/comm`, "utf8").startsWith("DedicatedWorker"));
   const [worker = ""] = workers.sort((one, other) => cpuMs(other) - cpuMs(one));
-  const times = [...ROUNDS].map(([seed, rounds]) => ({ seed, rounds, page: [] as number[], native: [] as number[] }));
-  for (let round = 0; round < Math.max(...ROUNDS.values()); round++) {
-    for (const time of times.filter(({ rounds }) => round < rounds)) {
+  const times = SEEDS.map((seed) => ({ seed, page: [] as number[], native: [] as number[] }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const time of times) {
       const before = cpuMs(worker);
       await enter(page, "seed", time.seed);
       assert.deepEqual(await sites(page), farm(time.seed));

@@ -14,10 +14,12 @@ pub(crate) mod layout;
 pub(crate) mod odds;
 pub(crate) mod refine;
 mod shard;
+mod standings;
 
 pub(crate) use harvest::{Basket, Candidate, Harvest, Pile};
 pub use hit::{Hit, Site};
 pub use shard::Shard;
+pub(crate) use standings::Standings;
 
 use crate::error::Result;
 

@@ -1,8 +1,8 @@
 //! How far a search has come, as a checkpoint holds it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::algo::{Candidate, Cursor, Pile};
+use crate::algo::{Candidate, Cursor, Pile, Standings};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
@@ -28,6 +28,8 @@ pub(crate) struct State {
     pub first: Vec<Candidate>,
     #[serde(with = "PileFields")]
     pub pile: Pile,
+    /// In place of the pile, if the search keeps them.
+    pub standings: Option<Standings>,
 }
 
 impl State {
@@ -35,7 +37,8 @@ impl State {
     pub const FIRST: usize = 10;
 
     pub fn has_begun(&self) -> bool {
-        self.finished || self.cursor.is_some() || self.unit > 0 || self.rows > 0
+        let has_leader = self.standings.as_ref().and_then(Standings::leader).is_some();
+        self.finished || self.cursor.is_some() || self.unit > 0 || self.rows > 0 || has_leader
     }
 
     /// Where that is not recorded: whether the last thing done was to write rows.
@@ -63,6 +66,29 @@ struct PileFields {
     ceiling: Option<Candidate>,
     #[serde(with = "lines", rename = "found")]
     candidates: Vec<Candidate>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StandingsFields {
+    exact: bool,
+    #[serde(with = "lines")]
+    found: Vec<Candidate>,
+}
+
+impl Serialize for Standings {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        StandingsFields { exact: self.is_exact, found: self.candidates().copied().collect() }
+            .serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Standings {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let StandingsFields { exact, found } = StandingsFields::deserialize(from)?;
+        let mut standings = Self::new(exact);
+        standings.enter(found);
+        Ok(standings)
+    }
 }
 
 /// Hits as one string with a line for each, which is far lighter than a million TOML tables.

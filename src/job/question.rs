@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
 use super::{Estimate, Job, Known, Scene, Task, Trial};
-use crate::algo::{Candidate, Hit};
+use crate::algo::{Candidate, Hit, Standings};
 use crate::error::Result;
 use crate::files::{Heading, Record, Sheet, Terms};
 use crate::pattern::Pattern;
@@ -37,6 +37,11 @@ pub(crate) trait Question: Debug + Send + Sync + RefUnwindSafe {
 
     /// The number of rows, if the question itself sets one.
     fn top(&self) -> Option<u64> {
+        None
+    }
+
+    /// Empty standings, if a later find can beat any earlier one. It must then have a `top`.
+    fn standings(&self) -> Option<Standings> {
         None
     }
 

@@ -1,5 +1,7 @@
 //! What running work reports.
 
+use crate::algo::Hit;
+
 /// News from running work.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// More is done.
     Progress(Progress),
+    /// A hunt has a new best.
+    Best(Hit),
 }
 
 /// How far work has come: in positions for a search, and in bytes read for `refine`.
@@ -32,6 +36,8 @@ pub enum Ending {
     Complete,
     /// The limit was reached, so more hits may exist.
     Limit,
+    /// Its time is up, so more hits, or better ones, may exist.
+    Time,
     /// It was asked to stop.
     Stopped,
 }

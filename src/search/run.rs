@@ -1,7 +1,8 @@
 //! A search as a series of steps: batches of a stage's units, then its hits in order.
 //!
 //! There is no clock, thread or file here. Between any two steps, the [`State`] is all that is
-//! needed to go on.
+//! needed to go on. A search that keeps standings delivers nothing stage by stage: its rows are
+//! whatever [`Run::standings`] gives.
 
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicBool;
@@ -38,8 +39,9 @@ pub(super) enum Phase {
 
 impl Run {
     /// Its task has still to be started on some hardware.
-    pub fn new(job: &Job, state: State, limit: u64, capacity: Option<usize>) -> Result<Self> {
+    pub fn new(job: &Job, mut state: State, limit: u64, capacity: Option<usize>) -> Result<Self> {
         let job = Job { any_order: state.any_order, ..job.clone() };
+        state.standings = state.standings.or_else(|| job.question.standings());
         let task = job.question.task(&job, capacity.is_none())?;
         Ok(Self { task, estimate: job.estimate(), state, limit, top: job.question.top(), capacity })
     }
@@ -78,17 +80,36 @@ impl Run {
         let indices = self.state.unit..stage.unit_count.min(self.state.unit + most);
         // A stage in any order may be the whole job, too much to repeat when the limit rises.
         let kept = self.capacity.map(|all| if self.state.any_order { all } else { self.room() });
-        let harvest = Harvest::new(self.state.pile.alike(), kept).until(stop);
+        let mut harvest = Harvest::new(self.state.pile.alike(), kept).until(stop);
+        if self.state.standings.is_some() {
+            harvest = harvest.shortlist();
+        }
         self.task.search(stage.cursor, indices.clone(), &harvest)?;
         if harvest.is_abandoned() {
             return Ok(0);
         }
         let (pile, counted) = harvest.finish();
-        self.state.pile.absorb(pile, kept.unwrap_or(0));
+        match self.state.standings.as_mut().zip(self.top) {
+            Some((standings, top)) => {
+                standings.enter(pile.candidates);
+                standings.trim(top as usize);
+            }
+            None => self.state.pile.absorb(pile, kept.unwrap_or(0)),
+        }
         // A batch may take back a hit that a later one counts.
         self.state.rows = self.state.rows.wrapping_add(counted);
         self.state.unit = indices.end;
         Ok(indices.end - indices.start)
+    }
+
+    /// The best rows so far, if it keeps standings, and whether the limit cuts them short.
+    pub fn standings(&self) -> Result<Option<(Vec<Hit>, bool)>> {
+        let Some((standings, top)) = self.state.standings.as_ref().zip(self.top) else {
+            return Ok(None);
+        };
+        let sites = standings.sites(top as usize);
+        let shown = self.limit.min(sites.len() as u64) as usize;
+        Ok(Some((self.task.confirm(&sites[..shown])?, shown < sites.len())))
     }
 
     /// Gives up to `most` of a searched stage's hits. After the last it moves on to the next

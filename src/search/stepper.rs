@@ -50,7 +50,13 @@ impl Stepper {
         Ok(match self.0.phase() {
             Ok(Phase::Search) => self.0.search(1, None).map(|_| Step::Hits(Vec::new()))?,
             Ok(Phase::Deliver) => Step::Hits(self.0.deliver(ROWS)?),
-            Err(ending) => Step::Ended(ending),
+            Err(ending) => match self.0.standings()? {
+                Some((hits, _)) => {
+                    self.0.state.standings = None;
+                    Step::Hits(hits)
+                }
+                None => Step::Ended(ending),
+            },
         })
     }
 

@@ -159,6 +159,11 @@ mod tests {
             let mut whole = list(&job, &best_cpu(), None).unwrap();
             // Each shard has its own best sites, of which the whole job keeps the best.
             joined.retain(|hit| job.question.top().is_none() || whole.contains(hit));
+            if job.question.standings().is_some() {
+                // Several shards may come upon one seed.
+                joined.sort_by_key(|hit| job.sort_key(hit));
+                joined.dedup();
+            }
             let order = |hit: &Hit| (hit.seed, hit.chunk.x, hit.chunk.z);
             joined.sort_by_key(order);
             whole.sort_by_key(order);

@@ -45,9 +45,12 @@ pub struct SearchArgs {
     /// Run this command's part of selftest instead
     #[arg(long, help_heading = "Hardware")]
     pub test: bool,
+    /// How long the search may take.
+    #[arg(skip)]
+    pub time: Option<Duration>,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
@@ -69,7 +72,7 @@ pub struct Telling<'a> {
     pub stem: String,
     /// What is being searched for, such as "seed 1 for this 3x3 pattern".
     pub subject: String,
-    /// What would find something, if this search is unlikely to.
+    /// What would find something, if this search is unlikely to. Empty if it always does.
     pub advice: &'a str,
     /// The summary's line for a hit.
     pub describe: &'a dyn Fn(&Hit) -> String,
@@ -109,7 +112,8 @@ impl SearchArgs {
             .threads(globals.threads())
             .flush_every(self.flush)
             .stop_on(&stop)
-            .observe(terminal::observer(globals, "positions"));
+            .time_limit(self.time.unwrap_or(Duration::MAX))
+            .observe(terminal::timed_observer(globals, "positions", self.time));
         if let Some(limit) = self.limit {
             search = search.limit(limit);
         }
@@ -149,7 +153,7 @@ impl SearchArgs {
                 self.headline(&summary, file),
                 best_hits(&job, &summary, telling)
             )?;
-        } else if self.count && summary.ending == Ending::Complete {
+        } else if self.count && summary.ending != Ending::Stopped {
             writeln!(io::stdout(), "{}", summary.hits)?;
         } else {
             globals.note(self.headline(&summary, None));
@@ -172,6 +176,9 @@ impl SearchArgs {
         let Some(pattern) = job.pattern() else { return };
         pattern.to_string().lines().for_each(|row| globals.note(format!("  {row}")));
         let (estimate, advice) = (job.estimate(), telling.advice);
+        if advice.is_empty() {
+            return;
+        }
         globals.note(match estimate.hits() {
             f64::INFINITY if estimate.hits_per_position < 1e-16 => {
                 format!("Expect no hit in days of searching. {advice}")
@@ -203,6 +210,10 @@ impl SearchArgs {
                 }
             ),
             Ending::Stopped => format!("Interrupted, with {hits} so far."),
+            Ending::Time if file.is_some_and(Path::is_file) => {
+                format!("Time is up, with {hits}{place}. Run the same command to go on.")
+            }
+            Ending::Time => format!("Time is up, with {hits}."),
             Ending::Limit => format!("The first {hits}{place}."),
             _ if summary.hits == 0 && self.shard.is_some() => {
                 "Finished: no hits in this shard.".into()

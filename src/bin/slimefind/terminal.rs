@@ -42,11 +42,28 @@ fn style(template: &str) -> ProgressStyle {
 
 /// Shows events on stderr: notes, and a bar if that is a terminal. `unit` is what progress counts.
 pub fn observer<'a>(globals: &'a Globals, unit: &'a str) -> impl FnMut(Event) + 'a {
+    timed_observer(globals, unit, None)
+}
+
+/// The same for work that may end after some `time`, which the bar then follows.
+pub fn timed_observer<'a>(
+    globals: &'a Globals,
+    unit: &'a str,
+    time: Option<Duration>,
+) -> impl FnMut(Event) + 'a {
     // It starts with the first event, so that it is not drawn over what the command says first.
     let bar = LazyCell::new(|| spinner(globals));
     // When this run began, and how much was done by then.
     let mut start: Option<(Instant, f64)> = None;
+    let mut best = None;
     move |event| match event {
+        Event::Best(hit) if best < Some(hit.score) => {
+            best = Some(hit.score);
+            let (score, place) = (HumanCount(hit.score.into()), crate::summary::place(&hit));
+            let elapsed = bar.elapsed().as_secs_f64();
+            let note = format!("Best after {elapsed:.1} s: {score} at {place}, seed {}", hit.seed);
+            bar.suspend(|| globals.note(note));
+        }
         Event::Note(note) => bar.suspend(|| globals.note(note)),
         // Work may be lost, so not even --quiet hides this.
         Event::Warning(warning) => {
@@ -60,17 +77,22 @@ pub fn observer<'a>(globals: &'a Globals, unit: &'a str) -> impl FnMut(Event) + 
             let (since, first) = *start.get_or_insert((Instant::now(), done));
             let rate = (done - first) / since.elapsed().as_secs_f64();
             if rate > 0.0 {
-                let left = Duration::try_from_secs_f64(((total - done) / rate).min(1e15))
-                    .ok()
-                    .filter(|_| total.is_finite());
+                let (share, left) = match time {
+                    Some(time) => (
+                        since.elapsed().div_duration_f64(time),
+                        Some(time.saturating_sub(since.elapsed())),
+                    ),
+                    None => {
+                        let left = Duration::try_from_secs_f64(((total - done) / rate).min(1e15));
+                        (done / total, left.ok().filter(|_| total.is_finite()))
+                    }
+                };
                 let left =
                     left.map(|left| format!(", {} left", HumanDuration(left))).unwrap_or_default();
-                bar.set_message(format!(
-                    "{} {unit}/s, {}{left}",
-                    rounded(rate),
-                    counted(hits, "hit")
-                ));
-                bar.set_position((done / total * STEPS) as u64);
+                let found =
+                    best.map_or_else(|| counted(hits, "hit"), |best| format!("best {best}"));
+                bar.set_message(format!("{} {unit}/s, {found}{left}", rounded(rate)));
+                bar.set_position((share * STEPS) as u64);
             }
         }
         _ => {}

@@ -91,6 +91,20 @@ impl Store {
         self.sheet.write(hits, &mut self.out).map_err(Error::writing(&self.lock.target))
     }
 
+    /// Replaces what follows the written rows. No checkpoint accounts for a draft.
+    pub fn draft(&mut self, hits: &[Hit]) -> Result<()> {
+        let mut replace = || {
+            let mut rows = Vec::new();
+            self.sheet.write(hits, &mut rows)?;
+            self.out.flush()?;
+            let Tracked { inner: file, bytes, .. } = self.out.get_mut();
+            file.set_len(*bytes)?;
+            file.write_all(&rows)?;
+            file.seek(SeekFrom::Start(*bytes)).map(drop)
+        };
+        replace().map_err(Error::writing(&self.lock.target))
+    }
+
     /// Makes the rows so far durable.
     pub fn sync(&mut self) -> Result<()> {
         let synced = self.out.flush().and_then(|()| self.out.get_ref().inner.sync_data());

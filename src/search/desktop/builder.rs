@@ -96,6 +96,12 @@ impl<'a> Search<'a> {
         Self { limit: Some(rows), ..self }
     }
 
+    /// Ends the search after about this long. Without it, a hunt that goes best first never ends.
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        self.control.time = time;
+        self
+    }
+
     /// Sets how often [`Self::save`] writes a checkpoint. The default is 10 seconds.
     pub fn flush_every(self, flush: Duration) -> Self {
         Self { flush, ..self }

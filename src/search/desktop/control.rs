@@ -1,6 +1,7 @@
 //! How a caller watches and stops long work.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -12,12 +13,14 @@ const MAX_THREADS: usize = 4096;
 pub(super) struct Control<'a> {
     pub threads: usize,
     pub stop: Option<&'a AtomicBool>,
+    /// How long a search may take.
+    pub time: Duration,
     pub observer: Box<dyn FnMut(Event) + 'a>,
 }
 
 impl Default for Control<'_> {
     fn default() -> Self {
-        Self { threads: 0, stop: None, observer: Box::new(|_| {}) }
+        Self { threads: 0, stop: None, time: Duration::MAX, observer: Box::new(|_| {}) }
     }
 }
 

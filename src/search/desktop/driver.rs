@@ -7,7 +7,8 @@ use super::backend::Choice;
 use super::control::Control;
 use super::run::{Phase, Run};
 use super::sink::Sink;
-use super::{Ending, Progress, Summary};
+use super::{Ending, Event, Progress, Summary};
+use crate::algo::Standings;
 use crate::error::Result;
 use crate::files::State;
 
@@ -40,10 +41,16 @@ pub(super) fn drive(
     let (mut written, mut rest) = (started, interval);
     let (mut is_failing, mut positions, mut unread) = (false, 0.0, 0);
     run.state.at_limit = Some(false);
-    let ending = loop {
+    let mut leader = None;
+    if !was_finished {
+        draft(&run, sink)?;
+    }
+    let mut ending = loop {
         let phase = match run.phase() {
             Err(ending) => break ending,
             Ok(_) if control.must_stop() => break Ending::Stopped,
+            // However short the time, there is one step.
+            Ok(_) if started.elapsed() >= control.time && positions > 0.0 => break Ending::Time,
             Ok(phase) => phase,
         };
         let Progress { done, total, hits } = run.progress();
@@ -56,6 +63,10 @@ pub(super) fn drive(
             let held = pool.install(|| run.search(units, stop))?;
             units = next_size(units, held, began.elapsed(), wanted);
             positions += run.progress().done - done;
+            let best = run.state.standings.as_ref().and_then(Standings::leader);
+            if let Some(best) = best.filter(|&best| leader.replace(best) != Some(best)) {
+                (control.observer)(Event::Best(best.scored_hit()));
+            }
         } else {
             let began = Instant::now();
             let hits = pool.install(|| run.deliver(rows as usize))?;
@@ -68,6 +79,7 @@ pub(super) fn drive(
         }
         if written.elapsed() >= rest {
             let began = Instant::now();
+            draft(&run, sink)?;
             sink.sync()?;
             let failure = sink.checkpoint(&run.state).err();
             if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
@@ -78,6 +90,16 @@ pub(super) fn drive(
             is_failing = failure.is_some();
         }
     };
+    let standings = run.standings()?;
+    if let Some((hits, is_cut)) = standings.as_ref().filter(|_| !was_finished) {
+        if *is_cut && ending == Ending::Complete {
+            ending = Ending::Limit;
+        }
+        let is_final = ending == Ending::Complete;
+        if !sink.draft(if is_final { &[] } else { hits })? || is_final {
+            sink.put_all(hits)?;
+        }
+    }
     run.state.finished = ending == Ending::Complete;
     run.state.at_limit = Some(ending == Ending::Limit);
     if !was_finished {
@@ -86,14 +108,15 @@ pub(super) fn drive(
     let (Run { task, state, .. }, elapsed) = (run, started.elapsed());
     let (hits, waiting) = (state.rows - unread, state.pile.candidates.len() as u64);
     let first = &state.first[..hits.min(state.first.len() as u64) as usize];
-    Ok(Summary {
-        ending,
-        hits,
-        waiting,
-        best: pool.install(move || task.confirm(first))?,
-        positions,
-        elapsed,
-    })
+    let (hits, best) = match standings {
+        Some((all, _)) => (all.len() as u64, all.into_iter().take(State::FIRST).collect()),
+        None => (hits, pool.install(move || task.confirm(first))?),
+    };
+    Ok(Summary { ending, hits, waiting, best, positions, elapsed })
+}
+
+fn draft(run: &Run, sink: &mut dyn Sink) -> Result<()> {
+    run.standings()?.map_or(Ok(()), |(hits, _)| sink.draft(&hits).map(drop))
 }
 
 fn last_checkpoint(sink: &mut dyn Sink, state: &State) -> Result<()> {

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use crate::algo::{Candidate, Standings};
 use crate::error::{Error, Result, refuse};
 use crate::files::disk::{Checkpoint, SUFFIX, Store, verify};
 use crate::files::{Record, State};
@@ -19,7 +20,8 @@ use crate::slime::{Area, ChunkPos};
 /// something already, that is moved aside and `note` is told.
 ///
 /// If a shard stopped at a limit, only the rows up to its last are certain. Those are written, and
-/// `note` is told that too.
+/// `note` is told that too. The shards of a timed hunt need not be finished: the best of all is
+/// kept, and the unsharded hunt can go on from `output`.
 pub fn merge(
     shards: &[impl AsRef<Path>],
     output: impl AsRef<Path>,
@@ -38,28 +40,62 @@ pub fn merge(
     let mut store = Store::create(output, kind.sheet(record.clone()), &fresh, |moved| {
         notes.push(moved.to_owned())
     })?;
-    let (rows, cut_by) =
-        join(&shards, kind, &record, &mut store.out).map_err(Error::writing(output))?;
-    let mut first: Vec<_> =
-        shards.iter().flat_map(|(_, shard)| shard.progress.first.clone()).collect();
-    first.sort_unstable();
-    first.truncate(State::FIRST.min(rows as usize));
-    let mut state = State { finished: true, rows, first, ..fresh };
-    if let Some((path, shard)) = cut_by.map(|index| &shards[index]) {
-        let any_order = shard.progress.any_order;
-        state = State { finished: false, ahead: rows, at_limit: Some(true), any_order, ..state };
-        notes.push(format!(
-            "{} stopped at its limit, so only the first {rows} rows are certain. \
-             For more, run the shards again with a higher limit",
-            path.display()
-        ));
-    }
+    let (rows, state) = if shards[0].1.progress.standings.is_some() {
+        pool_standings(&shards, &record, fresh, &mut store)?
+    } else {
+        let (rows, cut_by) =
+            join(&shards, kind, &record, &mut store.out).map_err(Error::writing(output))?;
+        notes.extend(cut_by.map(|index| {
+            format!(
+                "{} stopped at its limit, so only the first {rows} rows are certain. \
+                 For more, run the shards again with a higher limit",
+                shards[index].0.display()
+            )
+        }));
+        (rows, joined_state(&shards, rows, cut_by, fresh))
+    };
     store.sync()?;
     store.checkpoint(&state)?;
     if !notes.is_empty() {
         note(&notes.join("\n"));
     }
     Ok(rows)
+}
+
+type Shards<'a> = [(&'a Path, Checkpoint)];
+
+fn joined_state(shards: &Shards, rows: u64, cut_by: Option<usize>, fresh: State) -> State {
+    let mut first: Vec<_> =
+        shards.iter().flat_map(|(_, shard)| shard.progress.first.clone()).collect();
+    first.sort_unstable();
+    first.truncate(State::FIRST.min(rows as usize));
+    let state = State { finished: true, rows, first, ..fresh };
+    let Some(index) = cut_by else { return state };
+    let any_order = shards[index].1.progress.any_order;
+    State { finished: false, ahead: rows, at_limit: Some(true), any_order, ..state }
+}
+
+/// Writes the sites of all the shards' standings together.
+fn pool_standings(
+    shards: &Shards,
+    record: &Record,
+    fresh: State,
+    store: &mut Store,
+) -> Result<(u64, State)> {
+    let states = || shards.iter().map(|(_, shard)| &shard.progress);
+    let mut all = Standings::default();
+    for own in states().filter_map(|state| state.standings.as_ref()) {
+        all.is_exact = own.is_exact;
+        all.enter(own.candidates().copied());
+    }
+    let sites = all.sites(record.top.unwrap_or(0) as usize);
+    let hits: Vec<_> = sites.iter().map(Candidate::scored_hit).collect();
+    let finished = all.is_exact || states().all(|state| state.finished);
+    if finished { store.write(&hits) } else { store.draft(&hits) }?;
+    // The whole job goes on from the last unit that every shard has come to.
+    let slowest = states().map(|state| (state.cursor, state.unit)).min();
+    let (cursor, unit) = slowest.map_or((None, 0), |(at, unit)| (at, unit * shards.len() as u64));
+    Ok((hits.len() as u64, State { finished, cursor, unit, standings: Some(all), ..fresh }))
 }
 
 /// The shards in order, if they are all those of one job, each finished or at its limit.
@@ -98,7 +134,10 @@ fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Ch
             ));
         }
         let progress = &shard.progress;
-        if !(progress.finished || progress.stopped_at_limit()) || len < shard.results.bytes {
+        let is_timed = progress.standings.as_ref().is_some_and(|standings| !standings.is_exact);
+        if !(progress.finished || progress.stopped_at_limit() || is_timed)
+            || len < shard.results.bytes
+        {
             return fail(format!("shard {index}/{count} is unfinished; run its command again"));
         }
         verify(path, &shard.results, progress.finished)?;
@@ -123,7 +162,7 @@ fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Ch
 
 /// Returns the number of rows, and the shard whose limit ended them if one did.
 fn join<'a>(
-    shards: &[(&'a Path, Checkpoint)],
+    shards: &Shards<'a>,
     kind: &Kind,
     record: &Record,
     out: &mut impl Write,

@@ -12,6 +12,11 @@ pub(super) trait Sink {
     /// Takes hits, and lets readers see them. If it wants no more, it says how many it left.
     fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>>;
 
+    /// Shows hits that later ones will replace, and says whether it can.
+    fn draft(&mut self, _: &[Hit]) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Makes the hits so far durable.
     fn sync(&mut self) -> Result<()> {
         Ok(())
@@ -55,6 +60,10 @@ impl<W: Write> Sink for Streamed<W> {
 impl Sink for Store {
     fn put_all(&mut self, hits: &[Hit]) -> Result<Option<usize>> {
         self.write(hits).map(|()| None)
+    }
+
+    fn draft(&mut self, hits: &[Hit]) -> Result<bool> {
+        Store::draft(self, hits).map(|()| true)
     }
 
     fn sync(&mut self) -> Result<()> {

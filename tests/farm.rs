@@ -208,3 +208,34 @@ fn summaries_warn_of_a_site_that_biomes_spoil() {
     let summary = folder.ok("world 12345 --size 1 --center 297 -817 --radius 2");
     assert!(summary.contains("biomes spoil"), "{summary}");
 }
+
+#[test]
+fn siblings_that_lose_nothing_come_in_the_order_tried() {
+    let (folder, site) = (Folder::new(), format!("--stand {SPOILT} {LEVEL}"));
+    let alone = |seed: i64| rows(&folder.ok(&format!("farm {seed} {site} -o -")))[0].to_owned();
+    let tried = (0..).map(|top| alone(top << 48 | 12345));
+    let whole: Vec<_> = tried.filter(|row| numbers(row)[3] == 10_525).take(3).collect();
+    // Any sibling names the same job.
+    let job = format!("farm {} {site} --siblings --top 3", -1i64 << 48 | 12345);
+    let text = folder.ok(&format!("{job} -o -"));
+    assert_eq!(rows(&text), whole);
+    assert_eq!(text, folder.ok(&format!("farm 12345 {site} --siblings --top 3 -o -")));
+
+    let (plan, best) = (folder.ok(&job), numbers(&whole[0])[7]);
+    assert!(plan.contains(&format!("\n  {best}\n")) && plan.contains(&format!("seed={best}")));
+    assert!(!plan.contains("Dead:"), "{plan}");
+
+    for shard in 0..2 {
+        folder.ok(&format!("{job} --shard {shard}/2 -o part{shard}"));
+    }
+    folder.ok("merge part0 part1 -o merged");
+    assert_eq!(folder.read("merged"), text);
+}
+
+#[test]
+fn siblings_need_a_block_and_javas_biomes() {
+    let folder = Folder::new();
+    folder.refuses("farm 1 --siblings -o rows", "--stand");
+    folder.refuses("farm 1 --siblings --stand 0 0 --bedrock -o rows", "Java Edition");
+    folder.refuses("farm 1 --siblings --stand 0 0 --game-version 1.16 -o rows", "before 1.18");
+}

@@ -52,6 +52,12 @@ impl Biomes {
         Ok(Self { seed, version, is_large, zoom: Zoom::new(seed), noises })
     }
 
+    /// Those of another seed, in the same version and type of world.
+    pub(crate) fn with_seed(&self, seed: i64) -> Self {
+        let noises = Arc::new(Noises::new(seed, self.is_large));
+        Self { seed, zoom: Zoom::new(seed), noises, ..*self }
+    }
+
     /// The world's seed.
     pub fn seed(&self) -> i64 {
         self.seed

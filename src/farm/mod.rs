@@ -77,6 +77,12 @@ impl Farm {
         }
     }
 
+    /// The same farm in the world with another seed, of the same version and type.
+    pub(crate) fn with_seed(&self, seed: i64) -> Self {
+        let biomes = self.biomes.as_ref().map(|biomes| biomes.with_seed(seed));
+        Self { map: SlimeMap { seed, ..self.map }, has_seed: true, biomes, ..*self }
+    }
+
     /// The biomes that decide which blocks are live, if they are known.
     pub fn biomes(&self) -> Option<&Biomes> {
         self.biomes.as_ref()

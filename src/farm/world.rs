@@ -45,6 +45,12 @@ impl World {
         Self { save, ..self }
     }
 
+    /// A new world with the same settings and another seed.
+    pub fn with_seed(&self, seed: i64) -> Self {
+        let biomes = self.biomes.clone().map(|biomes| biomes.with_seed(seed));
+        Self { seed: Some(seed), biomes, save: None, ..*self }
+    }
+
     /// Whether it is a world of Bedrock Edition.
     pub fn is_bedrock(&self) -> bool {
         self.rule == Rule::BEDROCK

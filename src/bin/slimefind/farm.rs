@@ -22,6 +22,7 @@ Examples:
   slimefind farm 12345
   slimefind farm --save saves/MyWorld --export png=farm.png --export litematica=farm.litematic
   slimefind farm 12345 --near 800 -250 --within 1500
+  slimefind farm 12345 --stand 4671 -13108 --siblings
   slimefind farm --bedrock --simulation-distance 6")]
 pub struct Args {
     #[command(flatten)]
@@ -38,7 +39,10 @@ pub struct Args {
     /// Score just this block
     #[arg(long, value_name = POSITION, group = "reach", help_heading = "Where")]
     stand: Option<String>,
-    /// How many sites to give
+    /// With --stand: rank the 65,536 seeds that have these slime chunks and other biomes
+    #[arg(long, help_heading = "Where")]
+    siblings: bool,
+    /// How many sites to give, or seeds
     #[arg(long, value_name = "N", default_value = "5", help_heading = "Where")]
     top: u32,
     /// The height at which slimes stand, below 40 [default: -59, or 5 before 1.18]
@@ -96,7 +100,11 @@ impl Args {
                 (Within::new(near, blocks)?, reach)
             }
         };
-        let job = self.search.part(Job::farm(farm.clone(), within, near, self.top)?)?;
+        let job = self.search.part(if self.siblings {
+            Job::siblings(farm.clone(), self.siblings_block(&world)?, near, self.top)?
+        } else {
+            Job::farm(farm.clone(), within, near, self.top)?
+        })?;
         let target = self.search.target(None);
         self.check_exports(&farm, target.as_ref())?;
 
@@ -108,6 +116,9 @@ impl Args {
             return Ok(Exit::Interrupted);
         }
         let sites = if target.is_some() { &summary.best } else { &sites };
+        let sibling = sites.first().filter(|_| self.siblings);
+        let world = sibling.map(|best| world.with_seed(best.seed)).unwrap_or(world);
+        let farm = world.farm(self.floor, self.y_offset, self.simulation_distance)?;
         let plan = sites.first().map(|best| farm.blueprint(best.block));
         let mut text = String::new();
         if file.is_some() || plan.is_none() {
@@ -116,8 +127,13 @@ impl Args {
         let is_told = matches!(target, None | Some(Target::File(_)));
         if let Some(plan) = plan.as_ref().filter(|_| is_told) {
             let floor = farm.stand_y() - self.y_offset;
-            writeln!(text, "Where to stand {reach}, over a floor at y = {floor}:\n")?;
-            writeln!(text, "{}\n{}", table(&farm, sites, near), blueprint::describe(plan))?;
+            let (what, table) = if self.siblings {
+                ("The best seeds with these slime chunks, standing", seed_table(sites))
+            } else {
+                ("Where to stand", table(&farm, sites, near))
+            };
+            writeln!(text, "{what} {reach}, over a floor at y = {floor}:\n")?;
+            writeln!(text, "{table}\n{}", blueprint::describe(plan))?;
         }
         writeln!(text, "{}", textwrap::fill(&world.caveats(), 100))?;
         if let Some(plan) = &plan {
@@ -131,6 +147,18 @@ impl Args {
             _ => globals.note(text.trim_end()),
         }
         Ok(Exit::Finished)
+    }
+
+    /// The block that siblings are compared on, if they can be.
+    fn siblings_block(&self, world: &World) -> Result<BlockPos> {
+        Err(bad_input(match (&self.stand, &world.biomes) {
+            _ if world.is_bedrock() => "--siblings is for Java Edition. In Bedrock, every seed \
+                                        has the same slime chunks"
+                .into(),
+            (None, _) => "--siblings compares seeds at one site, so give its --stand X Z".into(),
+            (_, Err(why)) => format!("siblings differ only in biomes, which are unknown, as {why}"),
+            (Some(at), _) => return block(at),
+        }))
     }
 
     /// Fails for what can be known before the search, so that nothing is written then.
@@ -179,6 +207,26 @@ fn table(farm: &Farm, sites: &[Hit], near: BlockPos) -> String {
             text,
             "{rank:>3} {x:>9} {:>4} {z:>9} {live:>7} {slime:>7} {:>6}  {times:>9.1}x {way}",
             site.y, site.chunks
+        );
+    }
+    text
+}
+
+/// Siblings, and the one to play.
+fn seed_table(siblings: &[Hit]) -> String {
+    let mut text =
+        format!("{:>3} {:>20} {:>7} {:>7} {:>6}\n", "", "seed", "live", "slime", "chunks");
+    for (rank, (hit, site)) in (1..).zip(siblings.iter().filter_map(|hit| Some((hit, hit.site?)))) {
+        let [live, slime] =
+            [site.live, site.slime].map(|count| HumanCount(count.into()).to_string());
+        let _ =
+            writeln!(text, "{rank:>3} {:>20} {live:>7} {slime:>7} {:>6}", hit.seed, site.chunks);
+    }
+    if let Some(best) = siblings.first() {
+        let _ = writeln!(
+            text,
+            "\nCreate a world with this seed. The plan below is for it.\n  {}",
+            best.seed
         );
     }
     text

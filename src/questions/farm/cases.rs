@@ -54,6 +54,17 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     Job::farm(farm, Within::new(center, [170, 20, 9, 0][kind])?, BlockPos::default(), 3)
 }
 
+/// So few siblings that in most rounds some which lose blocks are among the best.
+#[cfg(test)]
+pub(crate) fn planted_siblings(scene: &mut Scene) -> Result<Job> {
+    let kind = scene.round as usize % 4;
+    let farm = Farm::new(scene.java.rule(), scene.seed, -59, [24, 0, 90, 110][kind])?;
+    let farm = farm.with_biomes(Biomes::new(scene.seed, GameVersion::NEWEST, kind == 2)?);
+    let (count, top) = [(18, 17), (9, 3), (23, 99), (50, 45)][kind];
+    let stand = scene.position.block(scene.random.u32(..256));
+    Job::first_siblings(count, farm, stand, BlockPos::default(), top)
+}
+
 /// By Cubitect's cubiomes, a site with 10,525 slime blocks has 9,764 live ones, and so loses to the
 /// next.
 pub(super) fn known() -> Result<Vec<Known>> {
@@ -82,6 +93,18 @@ mod tests {
             hits.extend(more);
         }
         hits
+    }
+
+    #[test]
+    fn the_best_siblings_are_those_of_the_naive_search() {
+        let mut spoilt = 0;
+        for round in 0..4 {
+            let job = planted_siblings(&mut Scene::new(round)).unwrap();
+            let naive = job.question.naive(&job).unwrap();
+            spoilt += naive.iter().filter(|hit| hit.site.unwrap().slime > hit.score).count();
+            assert_eq!(hits(Ok(job)), naive, "{round}");
+        }
+        assert!(spoilt > 0);
     }
 
     /// Small areas are searched district by district, and checked against the naive code. Many

@@ -5,6 +5,7 @@
 
 mod cases;
 mod live;
+mod siblings;
 
 use super::cluster::{Cluster, Goal};
 use crate::algo::{Candidate, Hit};
@@ -19,9 +20,11 @@ pub(super) const KIND: Kind = Kind {
     command: "farm",
     layout: 1,
     heading,
-    rank: |_, area, row| {
+    rank: |record, area, row| {
         let &[x, _, z, live] = row.first_chunk()?;
-        Some(Candidate::new(area, !live as u64, BlockPos { x: x as i32, z: z as i32 }.chunk(), 0))
+        let sibling = if record.terms.has("siblings") { *row.last()? as u64 >> 48 } else { 0 };
+        let chunk = BlockPos { x: x as i32, z: z as i32 }.chunk();
+        Some(Candidate::new(area, !live as u64, chunk, sibling))
     },
     planted: cases::planted,
     known: cases::known,
@@ -31,10 +34,12 @@ pub(super) const KIND: Kind = Kind {
 };
 
 fn heading(Record { terms, top, .. }: &Record) -> Heading {
+    let (label, ranked) =
+        if terms.has("siblings") { ("Siblings of: ", "seeds") } else { ("Seed: ", "sites") };
     Heading {
         subject: vec![
-            terms.line("Seed: ", "seed"),
-            top.map(|sites| format!("Goal: the {sites} sites with the most live blocks")),
+            terms.line(label, "seed"),
+            top.map(|count| format!("Goal: the {count} {ranked} with the most live blocks")),
             terms.line("Near: ", "near"),
             terms.line("Standing: ", "standing"),
             terms.line("Floor: ", "floor"),

@@ -1,0 +1,54 @@
+//! How a search of siblings divides its work: layout 1, which is frozen.
+//!
+//! A stage is a run of siblings, and gives those that lose nothing. Most do, so a search nearly
+//! always ends there. If it does not, one last stage ranks all the others. The cursor is the least
+//! loss wanted and the first sibling's number. A unit is a [`Litter`].
+
+use std::ops::{Range, RangeInclusive};
+
+use super::Siblings;
+use crate::algo::{Candidate, Cursor, Hit, Plan, Stage};
+
+/// About 10 ms of work.
+const LITTER_SIZE: u32 = 4;
+/// Enough for the few that are usually wanted. Later stages add a quarter to those tried.
+const FIRST_STAGE: u32 = 16;
+
+/// Some siblings, and the losses wanted from them.
+#[derive(Debug)]
+pub(super) struct Litter {
+    pub numbers: Range<u32>,
+    pub losses: RangeInclusive<u32>,
+}
+
+impl Plan for Siblings {
+    type Unit = Litter;
+
+    fn stage(&self, [least, first]: Cursor) -> Option<Stage<'_, Litter>> {
+        let first = first as u32;
+        let (end, losses) = match least {
+            0 => (self.count.min(first + FIRST_STAGE.max(first / 4)), 0..=0),
+            1 => (self.count, 1..=u32::MAX),
+            _ => return None,
+        };
+        let litter = move |index: u64| {
+            let start = first + index as u32 * LITTER_SIZE;
+            Litter { numbers: start..end.min(start + LITTER_SIZE), losses: losses.clone() }
+        };
+        Some(Stage {
+            unit_count: (end - first).div_ceil(LITTER_SIZE).into(),
+            unit: Box::new(litter),
+            next: if end == self.count { [least + 1, 0] } else { [least, end.into()] },
+            positions: first.into()..end.into(),
+        })
+    }
+
+    fn confirm(&self, candidate: &Candidate) -> Option<Hit> {
+        self.recount(candidate)
+    }
+
+    fn cpu_seconds(&self) -> f64 {
+        // A GPU would not help, however long it takes.
+        0.0
+    }
+}

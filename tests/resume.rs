@@ -12,12 +12,15 @@ use std::time::{Duration, Instant};
 
 use common::{Folder, rows};
 
-const JOBS: [&str; 4] = [
+const JOBS: [&str; 5] = [
     "hensel --size 4 --center -5762 3729 --radius 40",
     "world 7 --size 2 --radius 45000 --format csv",
     "fft corner.txt --seeds 0..24 --format jsonl",
+    "cluster --seeds 0..19999 --min 36 --radius 100",
     "cluster 7 --min 36 --radius 18000",
 ];
+/// The first of them that is not left to the slow tests.
+const QUICK: usize = JOBS.len() - 1;
 const CHECKPOINT: &str = "hits.txt.checkpoint.toml";
 
 /// A folder for a job, the file of an undisturbed run, and how long that took.
@@ -75,24 +78,24 @@ fn check_kills(jobs: &[&str]) {
 
 #[test]
 fn kills_at_any_moment_lose_nothing() {
-    check_kills(&JOBS[3..]);
+    check_kills(&JOBS[QUICK..]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn slow_kills_lose_nothing_in_any_search() {
-    check_kills(&JOBS[..3]);
+    check_kills(&JOBS[..QUICK]);
 }
 
 #[test]
 fn a_torn_end_is_mended_and_the_limit_may_rise() {
-    check_torn_ends(&JOBS[3..]);
+    check_torn_ends(&JOBS[QUICK..]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn slow_a_torn_end_is_mended_in_any_search() {
-    check_torn_ends(&JOBS[..3]);
+    check_torn_ends(&JOBS[..QUICK]);
 }
 
 fn check_torn_ends(jobs: &[&str]) {

@@ -16,6 +16,8 @@ fn merged_shards_equal_one_run() {
         ("cluster 3 --top 25", 4),
         ("cluster 3 --max 4 --radius 6000 --format jsonl", 2),
         ("cluster 3 --fewest --blocks --radius 5000", 9),
+        ("cluster --seeds -90..90 --top 60 --radius 50", 4),
+        ("cluster --seeds 1..2 --max 5 --radius 900 --format jsonl", 5),
     ]);
 }
 
@@ -53,6 +55,7 @@ fn shards_with_a_limit_merge_to_the_certain_rows_and_the_whole_job_goes_on() {
         "world 1 --size 2 --radius 5000",
         "fft --seeds -2..2 --radius 700 --format jsonl",
         "cluster 3 --top 40 --radius 6000",
+        "cluster --seeds 0..999 --top 40 --radius 20",
     ] {
         for index in 0..3 {
             folder.ok(&format!("{job} --shard {index}/3 --limit 7 -o part{index}"));

@@ -140,3 +140,19 @@ impl<P: OnCpu + OnGpu> Task for Planned<P> {
         (stage.unit_count, Box::new(move |index| format!("{:?}", (stage.unit)(index))))
     }
 }
+
+#[cfg(test)]
+impl Job {
+    /// The numbers in the cursors of its first stages, and in some units of each.
+    pub(crate) fn digest(&self) -> Vec<u8> {
+        let (task, mut text) = (self.question.task(self, false).unwrap(), String::new());
+        let stages =
+            std::iter::successors(task.outline(None), |last| task.outline(Some(last.next)));
+        for stage in stages.take(60) {
+            let (count, unit) = task.describe(stage.cursor);
+            text += &format!("{:?} {count} ", stage.cursor);
+            text.extend((0..8).map(|part| unit((count - 1) * part / 7)));
+        }
+        text.bytes().filter(|byte| b"0123456789-, ".contains(byte)).collect()
+    }
+}

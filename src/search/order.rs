@@ -7,7 +7,8 @@ use crate::questions::kind;
 
 impl Job {
     /// Numbers that sort the hits of this job's shards as the whole job gives them, with the first
-    /// number deciding first. It is `None` for `fft`, whose shards follow one another.
+    /// number deciding first. It is `None` for `fft`, whose shards follow one another. For a
+    /// `cluster` of several seeds, hits with equal keys stay in the order of their shards.
     ///
     /// ```
     /// use slimefind::{Area, ChunkPos, Job, Pattern, Shard, Step, Stepper};

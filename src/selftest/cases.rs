@@ -5,8 +5,15 @@ use std::ops::{ControlFlow, Range};
 use crate::algo::Hit;
 use crate::error::Result;
 use crate::job::{Hardware, Job, Kind, Known, Scene, Trial, ensure};
+use crate::questions::{cluster, farm};
 use crate::search::desktop::Search;
 use crate::slime::ChunkPos;
+
+type Planter = fn(&mut Scene) -> Result<Job>;
+
+/// The other questions that a command can ask, each with its own seeded jobs.
+const VARIANTS: &[(&str, Planter)] =
+    &[("cluster", cluster::planted_seeds), ("farm", farm::planted_siblings)];
 
 /// A search's cases, with the naive answers worked out once.
 pub(super) struct Cases {
@@ -17,8 +24,8 @@ pub(super) struct Cases {
 
 impl Cases {
     pub fn new(kind: &Kind, rounds: Range<u64>) -> Result<Self> {
-        let planted = |mut scene| {
-            let job = (kind.planted)(&mut scene)?;
+        let planted = |(plant, mut scene): (Planter, _)| {
+            let job = plant(&mut scene)?;
             job.question.naive(&job).map(|hits| (job, hits))
         };
         let beyond = rounds.clone().filter_map(|round| Some(kind.beyond?(Scene::new(round))));
@@ -49,9 +56,12 @@ impl Cases {
     }
 }
 
-fn scenes(kind: &Kind, rounds: Range<u64>) -> impl Iterator<Item = Scene> {
-    let in_bedrock = rounds.clone().filter(|_| kind.has_bedrock).map(Scene::new);
-    rounds.map(Scene::new).chain(in_bedrock.map(Scene::in_bedrock))
+fn scenes(kind: &Kind, rounds: Range<u64>) -> impl Iterator<Item = (Planter, Scene)> {
+    let in_java = move |plant| rounds.clone().map(move |round| (plant, Scene::new(round)));
+    let in_bedrock = in_java(kind.planted).filter(|_| kind.has_bedrock);
+    let variants = VARIANTS.iter().filter(|variant| variant.0 == kind.command);
+    let planters = [kind.planted].into_iter().chain(variants.map(|variant| variant.1));
+    planters.flat_map(in_java).chain(in_bedrock.map(|(plant, scene)| (plant, scene.in_bedrock())))
 }
 
 fn check_known(case: &Known, hardware: &Hardware) -> Result<()> {
@@ -131,7 +141,7 @@ mod tests {
     fn jobs(rounds: Range<u64>) -> impl Iterator<Item = (Job, u64)> {
         KINDS.iter().flat_map(move |kind| {
             scenes(kind, rounds.clone())
-                .map(|mut scene| ((kind.planted)(&mut scene).unwrap(), scene.round))
+                .map(|(plant, mut scene)| (plant(&mut scene).unwrap(), scene.round))
         })
     }
 

@@ -8,7 +8,7 @@ use super::java::{FIRST_REJECTED, STATE_MASK, Seed48};
 use super::{ChunkPos, Java};
 use crate::error::{Error, Result, refuse};
 
-/// The seeds of an `fft` job, in the order they are searched.
+/// The seeds of an `fft` or `cluster` job, in the order they are searched.
 ///
 /// As text, `A..B` includes both ends, `A..` goes on until stopped, and `A` is one seed.
 #[derive(Clone, Debug)]
@@ -64,6 +64,11 @@ impl Seeds {
             Source::List(seeds) => seeds.len() as u64,
             Source::SlimeAt(_) => u64::from(FIRST_REJECTED / 10) << 17,
         }
+    }
+
+    /// All of them, if they were given as a list.
+    pub(crate) fn listed(&self) -> Option<&[i64]> {
+        if let Source::List(seeds) = &self.0 { Some(seeds) } else { None }
     }
 
     pub(crate) fn get(&self, rule: Java, index: u64) -> i64 {

@@ -1,25 +1,36 @@
 //! `slimefind cluster`
 
-use slimefind::{ChunkPos, Goal, Job, Ring, Site};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use slimefind::{ChunkPos, Goal, Hit, Job, Ring, Seeds, Site};
 
 use crate::args::{AreaArgs, Globals, WorldArgs};
 use crate::search::{SearchArgs, Telling};
 use crate::summary::{away, place, spoilt};
-use crate::{Ended, tools};
+use crate::{Ended, input, tools};
 
 /// Find where to stand for the most slime chunks in spawning range, or the fewest
 #[derive(clap::Args)]
 #[command(after_help = "\
 The default is the 10 best sites within radius 10000, written to slime_cluster_<seed>.txt. A site
 is a centre with no better one within 16 chunks. The counts ignore biomes; farm allows for them.
+With several seeds, all their sites are ranked together, in slime_cluster_seeds.txt.
 
 Examples:
   slimefind cluster 12345
   slimefind cluster 12345 --radius 3000 --in-blocks --blocks --y-offset 20
-  slimefind cluster --save saves/MyWorld --fewest --radius 200")]
+  slimefind cluster --save saves/MyWorld --fewest --radius 200
+  slimefind cluster --seed-file good_spawns.txt --radius 100")]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
+    /// In place of one SEED: the seeds from A to B
+    #[arg(long, value_name = "A..B", conflicts_with_all = ["seed", "save"], allow_hyphen_values = true)]
+    seeds: Option<Seeds>,
+    /// Or the seeds in a file: one a line, a JSON array, or a column named seed; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "save", "seeds"])]
+    seed_file: Option<PathBuf>,
     /// The N best sites, up to 10000 [default: 10]
     #[arg(long, value_name = "N", group = "goal")]
     top: Option<u32>,
@@ -49,7 +60,9 @@ impl Args {
         if self.search.test {
             return tools::selftest(Some("cluster"), self.search.device, globals);
         }
-        let (world, sites) = (self.world.get(globals)?, self.top.unwrap_or(10));
+        let (seeds, sites) = (self.several_seeds(globals)?, self.top.unwrap_or(10));
+        let world =
+            if seeds.is_some() { self.world.settings(globals) } else { self.world.get(globals) }?;
         let (goal, wanted) = match (self.min, self.max) {
             (Some(count), _) => {
                 (Goal::AtLeast(count), format!("every centre with at least {count}"))
@@ -63,15 +76,26 @@ impl Args {
         } else {
             (Ring::CHUNKS, "chunks")
         };
-        let job = Job::cluster(
-            world.slime_seed(),
-            goal,
-            ring,
-            self.area.get(ChunkPos::default(), 10_000)?,
-        )?;
-        let origin = self.area.origin(job.area())?;
-        let (ground, stem, title) = (world.ground()?, world.stem(), world.title());
-        let wants_slime = matches!(goal, Goal::Most(_) | Goal::AtLeast(_));
+        let area = self.area.get(ChunkPos::default(), 10_000)?;
+        let (job, stem, title) = match &seeds {
+            Some(seeds) => {
+                let job = Job::cluster_in_seeds(seeds.clone(), goal, ring, area)?;
+                (job, "seeds".into(), format!("seeds {seeds}"))
+            }
+            None => {
+                (Job::cluster(world.slime_seed(), goal, ring, area)?, world.stem(), world.title())
+            }
+        };
+        let (origin, ground) = (self.area.origin(area)?, world.ground()?);
+        let site = |hit: &Hit| match goal {
+            Goal::Fewest(_) | Goal::AtMost(_) => Site::default(),
+            _ if seeds.is_none() => ground.site(hit.block),
+            _ => world
+                .with_seed(hit.seed)
+                .ground()
+                .map(|own| own.site(hit.block))
+                .unwrap_or_default(),
+        };
         let telling = Telling {
             stem: format!("slime_cluster_{stem}"),
             subject: format!(
@@ -80,10 +104,12 @@ impl Args {
             ),
             advice: "",
             describe: &|hit| {
-                let site = if wants_slime { ground.site(hit.block) } else { Site::default() };
-                let warning = spoilt(site.live, site.slime);
+                let Site { live, slime, .. } = site(hit);
+                let seed =
+                    seeds.as_ref().map(|_| format!(", seed {}", hit.seed)).unwrap_or_default();
+                let warning = spoilt(live, slime);
                 format!(
-                    "{} slime {unit} at {}, {}{warning}",
+                    "{} slime {unit} at {}, {}{seed}{warning}",
                     hit.score,
                     place(hit),
                     away(hit, origin)
@@ -93,5 +119,13 @@ impl Args {
                      `farm` ranks by what is left.\n",
         };
         self.search.run(job.with_rule(world.rule), &telling, globals)
+    }
+
+    fn several_seeds(&self, globals: &Globals) -> Result<Option<Seeds>> {
+        if self.seeds.is_some() || self.seed_file.is_some() {
+            globals.java()?;
+        }
+        let Some(file) = &self.seed_file else { return Ok(self.seeds.clone()) };
+        Ok(Some(Seeds::read_from(input::open(file)?, |note| globals.note(note))?))
     }
 }

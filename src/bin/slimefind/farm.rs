@@ -78,7 +78,7 @@ fn export(text: &str) -> Result<(Export, PathBuf)> {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Ended {
+    pub fn run(mut self, globals: &Globals) -> Ended {
         if self.search.test {
             return tools::selftest(Some("farm"), self.search.device, globals);
         }
@@ -100,11 +100,14 @@ impl Args {
                 (Within::new(near, blocks)?, reach)
             }
         };
-        let job = self.search.part(if self.siblings {
-            Job::siblings(farm.clone(), self.siblings_block(&world)?, near, self.top)?
+        let job = if self.siblings {
+            self.search.units = "seeds";
+            self.search.stay_on_cpu(globals);
+            Job::siblings(farm.clone(), self.siblings_block(&world)?, near, self.top)
         } else {
-            Job::farm(farm.clone(), within, near, self.top)?
-        })?;
+            Job::farm(farm.clone(), within, near, self.top)
+        };
+        let job = self.search.part(job?)?;
         let target = self.search.target(None);
         self.check_exports(&farm, target.as_ref())?;
 

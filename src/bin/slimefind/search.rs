@@ -48,6 +48,9 @@ pub struct SearchArgs {
     /// How long the search may take.
     #[arg(skip)]
     pub time: Option<Duration>,
+    /// What its progress counts.
+    #[arg(skip = "positions")]
+    pub units: &'static str,
 }
 
 pub fn seconds(text: &str) -> Result<Duration> {
@@ -86,6 +89,14 @@ impl SearchArgs {
         Ok(if let Some(shard) = self.shard { job.with_shard(shard)? } else { job })
     }
 
+    /// For a search that a GPU cannot speed up.
+    pub fn stay_on_cpu(&mut self, globals: &Globals) {
+        if self.backend == Backend::Cuda {
+            globals.note("This search has no work for a GPU");
+        }
+        self.backend = Backend::Cpu;
+    }
+
     /// Where the rows go, if the flags or `default` say.
     pub fn target(&self, default: Option<PathBuf>) -> Option<Target> {
         match self.output.clone().or(default) {
@@ -113,7 +124,7 @@ impl SearchArgs {
             .flush_every(self.flush)
             .stop_on(&stop)
             .time_limit(self.time.unwrap_or(Duration::MAX))
-            .observe(terminal::timed_observer(globals, "positions", self.time));
+            .observe(terminal::timed_observer(globals, self.units, self.time));
         if let Some(limit) = self.limit {
             search = search.limit(limit);
         }
@@ -129,7 +140,7 @@ impl SearchArgs {
         let (positions, seconds) = (summary.positions, summary.elapsed.as_secs_f64());
         if positions >= 1.0 {
             let rate = rounded(positions / seconds);
-            let noun = if positions < 1.5 { "position" } else { "positions" };
+            let noun = if positions < 1.5 { self.units.trim_end_matches('s') } else { self.units };
             globals.note(format!(
                 "Searched {} {noun} in {seconds:.2} s ({rate}/s)",
                 rounded(positions)

@@ -6,7 +6,7 @@ use super::Goal;
 use crate::algo::Hit;
 use crate::error::Result;
 use crate::job::{Job, Known, Scene};
-use crate::slime::{Area, ChunkPos, Ring, Rule};
+use crate::slime::{Area, ChunkPos, Ring, Rule, Seeds};
 
 pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
     let sign = if goal.is_fewest() { 1 } else { -1 };
@@ -61,6 +61,34 @@ pub(super) fn planted(scene: &mut Scene) -> Result<Job> {
     };
     let job = Job::cluster(scene.seed, goal, ring, scene.area(width, height))?;
     Ok(job.with_rule(scene.rule()))
+}
+
+/// The scene's seed among others, in a range or a list.
+pub(crate) fn planted_seeds(scene: &mut Scene) -> Result<Job> {
+    let (mut random, round) = (scene.random.fork(), scene.round as usize);
+    let blocks = Ring::blocks([0, 40, 120][round % 3])?;
+    let (goal, ring, count, (width, height)) = match round % 8 {
+        0 => (Goal::AtLeast(random.u32(15..28)), Ring::CHUNKS, 7, (201, 12)),
+        // So few sites that it needs no districts.
+        1 => (Goal::Most(1), Ring::CHUNKS, 60, (37, 37)),
+        2 => ([Goal::AtLeast(blocks.size() / 12), Goal::Most(2)][round / 8 % 2], blocks, 6, (5, 2)),
+        3 => (Goal::Fewest(99), Ring::CHUNKS, 300, (3, 2)),
+        4 => (Goal::AtMost(random.u32(10..20)), Ring::CHUNKS, 3, (5, 1100)),
+        5 => (Goal::Most(7), Ring::CHUNKS, 2, (4100, 2)),
+        // Most centres have none, so a stage ends within a seed.
+        6 => (Goal::Fewest(2), Ring::blocks(127)?, 4, (41, 1)),
+        _ => (Goal::AtLeast(20), Ring::CHUNKS, 9000, (1, 1)),
+    };
+    let own = random.i64(0..count);
+    let seeds = if (round + round / 8).is_multiple_of(2) {
+        Seeds::list(
+            (0..count).map(|at| if at == own { scene.seed } else { random.i64(..) }).collect(),
+        )
+    } else {
+        Seeds::range(scene.seed - own, scene.seed - own + count - 1)
+    };
+    Ok(Job::cluster_in_seeds(seeds?, goal, ring, scene.area(width, height))?
+        .with_rule(scene.rule()))
 }
 
 pub(super) fn known() -> Result<Vec<Known>> {

@@ -1,4 +1,4 @@
-//! Launches `cuda/cluster.cu`.
+//! `cluster` on the GPU, and the launcher of `cuda/cluster.cu`.
 
 use std::array;
 use std::ops::RangeInclusive;
@@ -10,15 +10,16 @@ use super::cpu::Judge;
 use crate::algo::{Engine, Harvest};
 use crate::error::Result;
 use crate::gpu::memory::Buffer;
-use crate::gpu::queue::{Queue, Report, in_parts};
+use crate::gpu::queue::{Queue, QueueArgs, Report, in_parts};
 use crate::gpu::{Gpu, Kernel, MAX_GRID_Y, MapArgs, launch, mirror};
 use crate::job::OnGpu;
-use crate::questions::cluster::{Cluster, SIDE, Sweep};
+use crate::questions::cluster::{Batch, Cluster, SIDE, Sweep};
 use crate::slime::{Rect, Rule};
 
-/// These are as the kernel has them.
-const THREADS: u32 = 256;
-const PIECE_SIZE: (u32, u32) = (4 * (THREADS - 4), 512);
+/// These are as the kernels have them.
+const COUNT_BITS: u32 = 16;
+pub(super) const THREADS: u32 = 256;
+pub(super) const PIECE_SIZE: (u32, u32) = (4 * (THREADS - 4), 512);
 const WINDOW: usize = 5 * 3;
 /// The most rows that pieces start north of their rectangle.
 const MISALIGNMENT: i32 = 7;
@@ -29,7 +30,7 @@ mirror! {
         span: u32,
     }
 
-    struct ClusterArgs {
+    pub(super) struct ClusterArgs {
         map: MapArgs,
         masks: u64,
         plot_adds: u64,
@@ -45,21 +46,31 @@ impl From<RangeInclusive<u32>> for Span {
     }
 }
 
-struct GpuCluster {
+/// A kernel that sweeps batches, and queues the centres that pass.
+pub(super) trait Launcher: Send {
+    fn launch(
+        &mut self,
+        gpu: &Gpu,
+        job: ClusterArgs,
+        batches: &[Batch],
+        reports: QueueArgs,
+    ) -> Result<()>;
+}
+
+pub(super) struct GpuCluster<L> {
     plan: Arc<Cluster>,
     gpu: Gpu,
-    kernel: Kernel,
+    launcher: L,
     map: MapArgs,
     plot_adds: Option<Buffer<[u16; 16]>>,
     masks: Buffer<[u32; 32]>,
     bounds: [[u32; WINDOW]; 2],
-    rects: Buffer<Rect>,
     reports: Queue<Report>,
     judge: Judge,
 }
 
-impl GpuCluster {
-    pub fn new(plan: Arc<Cluster>, gpu: Gpu) -> Result<Self> {
+impl<L> GpuCluster<L> {
+    pub fn new(plan: Arc<Cluster>, gpu: Gpu, launcher: L) -> Result<Self> {
         let scorer = &plan.scorer;
         let mask = |word: usize, center: usize| -> u32 {
             let is_masked = |bit: &usize| {
@@ -72,15 +83,12 @@ impl GpuCluster {
         let masks: [[u32; 32]; WINDOW] =
             array::from_fn(|word| array::from_fn(|center| mask(word, center)));
         let bound = |masks: &[u32]| scorer.bound(masks.iter().copied());
-        let name = if plan.map.rule == Rule::BEDROCK { "in_bedrock" } else { "in_java" };
-        let [kernel] = gpu.load("cluster", [name])?;
         Ok(Self {
-            kernel,
-            map: gpu.map(plan.map)?,
+            launcher,
+            map: gpu.map(plan.world(0))?,
             plot_adds: scorer.plot_adds().map(|adds| gpu.upload(adds)).transpose()?,
             masks: gpu.upload(&masks)?,
             bounds: [0, 16].map(|first| masks.map(|masks| bound(&masks[first..first + 16]))),
-            rects: gpu.allocate(0)?,
             reports: Queue::new(&gpu)?,
             judge: Judge::new(Arc::clone(&plan), Level::new()),
             plan,
@@ -89,19 +97,13 @@ impl GpuCluster {
     }
 }
 
-impl OnGpu for Cluster {
-    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Sweep>>> {
-        Ok(Box::new(GpuCluster::new(self, gpu)?))
-    }
-}
-
-impl Engine<Sweep> for GpuCluster {
-    fn run(&mut self, sweeps: &[Sweep], harvest: &Harvest) -> Result<()> {
-        let (plan, gpu) = (&*self.plan, &self.gpu);
-        self.judge.run(sweeps, harvest, |sweeps, harvest| {
-            in_parts(sweeps.len(), MAX_GRID_Y as usize, harvest, |part| {
-                let sweep = &sweeps[part.start];
-                let worst = sweep.worst(harvest);
+impl<L: Launcher, Unit: Clone + Into<Batch>> Engine<Unit> for GpuCluster<L> {
+    fn run(&mut self, units: &[Unit], harvest: &Harvest) -> Result<()> {
+        let (plan, gpu, judge) = (&*self.plan, &self.gpu, &self.judge);
+        judge.run(units, harvest, |batches, harvest| {
+            in_parts(batches.len(), MAX_GRID_Y as usize, harvest, |part| {
+                let sweep = &batches[part.start].sweep;
+                let worst = plan.worst(sweep, harvest);
                 let job = ClusterArgs {
                     map: self.map,
                     masks: self.masks.address,
@@ -110,26 +112,54 @@ impl Engine<Sweep> for GpuCluster {
                     masked: plan.scorer.threshold(worst).into(),
                     plotted: plan.scorer.reaching(worst).into(),
                 };
-                let rects: Vec<_> = sweeps[part.clone()].iter().map(|sweep| sweep.rect).collect();
-                let aligned =
-                    |rect: &Rect| Rect { min: rect.min.offset(0, -MISALIGNMENT), ..*rect };
-                let pieces =
-                    rects.iter().map(|rect| aligned(rect).tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
-                let grid = (pieces.max().unwrap_or(1), rects.len());
-                self.rects.replace(gpu, &rects)?;
-                let reports = self.reports.emptied(gpu)?;
-                // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
-                unsafe {
-                    launch!(gpu, self.kernel, grid, THREADS; job, self.rects.address, reports)
-                }?;
+                self.launcher.launch(
+                    gpu,
+                    job,
+                    &batches[part.clone()],
+                    self.reports.emptied(gpu)?,
+                )?;
                 self.reports.deliver(gpu, &part, harvest, |Report { position, detail }, basket| {
-                    let candidate =
-                        plan.score(position, detail as u32, worst, || self.judge.columns(position));
-                    if let Some(candidate) = candidate.filter(|candidate| sweep.wants(candidate)) {
-                        basket.push(candidate);
+                    let (index, masked) = (detail >> COUNT_BITS, detail as u32 % (1 << COUNT_BITS));
+                    let center =
+                        plan.score(position, masked, worst, || judge.columns(index, position));
+                    if let Some(center) = center.filter(|center| sweep.wants(center)) {
+                        basket.push(plan.tagged(index, center));
                     }
                 })
             })
         })
+    }
+}
+
+struct OneSeed {
+    kernel: Kernel,
+    rects: Buffer<Rect>,
+}
+
+impl Launcher for OneSeed {
+    fn launch(
+        &mut self,
+        gpu: &Gpu,
+        job: ClusterArgs,
+        batches: &[Batch],
+        reports: QueueArgs,
+    ) -> Result<()> {
+        let rects: Vec<_> = batches.iter().map(|batch| batch.sweep.rect).collect();
+        let aligned = |rect: &Rect| Rect { min: rect.min.offset(0, -MISALIGNMENT), ..*rect };
+        let pieces = rects.iter().map(|rect| aligned(rect).tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
+        let grid = (pieces.max().unwrap_or(1), rects.len());
+        self.rects.replace(gpu, &rects)?;
+        // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
+        unsafe { launch!(gpu, self.kernel, grid, THREADS; job, self.rects.address, reports) }
+            .map(drop)
+    }
+}
+
+impl OnGpu for Cluster {
+    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Sweep>>> {
+        let name = if self.world(0).rule == Rule::BEDROCK { "in_bedrock" } else { "in_java" };
+        let [kernel] = gpu.load("cluster", [name])?;
+        let launcher = OneSeed { kernel, rects: gpu.allocate(0)? };
+        Ok(Box::new(GpuCluster::new(self, gpu, launcher)?))
     }
 }

@@ -9,14 +9,14 @@ use std::ops::RangeInclusive;
 use super::{Cluster, Goal};
 use crate::algo::layout::{STAGE_HITS, stage_end};
 use crate::algo::odds::accumulate;
-use crate::algo::{Candidate, Cursor, Grid, Harvest, Hit, Plan, Shard, Stage};
+use crate::algo::{Candidate, Cursor, Grid, Hit, Plan, Shard, Stage};
 use crate::cpu::columns::Source;
 use crate::job::Job;
 use crate::slime::{Area, Rect, Ring};
 
 /// A whole number of the GPU's pieces, and about 10 ms of a CPU's work. A smaller one would spend
 /// more on its margins, and a larger one would unbalance shards.
-const SWEEP_SIZE: (u32, u32) = (4032, 4096);
+pub(super) const SWEEP_SIZE: (u32, u32) = (4032, 4096);
 
 /// A rectangle of centres, and the shortfalls wanted from it.
 #[derive(Clone, Debug)]
@@ -26,11 +26,6 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    /// The worst shortfall that is still wanted. The sweeps of a stage all have the same.
-    pub fn worst(&self, harvest: &Harvest) -> u32 {
-        harvest.ceiling().map_or(*self.shortfalls.end(), |ceiling| ceiling.group as u32)
-    }
-
     pub fn wants(&self, candidate: &Candidate) -> bool {
         self.shortfalls.contains(&(candidate.group as u32))
     }
@@ -64,6 +59,42 @@ impl Layout {
         self.shard_positions = self.shard_positions.max(rect.width() as f64 * rect.height() as f64);
         self.keeps_ground = true;
     }
+
+    /// From now on the area is swept in so many seeds, of which a shard has its own whatever the stage.
+    pub(super) fn over_seeds(&mut self, seeds: u64, counting: bool) {
+        self.shard_positions *= seeds as f64;
+        self.at_once = counting;
+    }
+
+    /// That of a stage that starts at the shortfall `first`, if it is wanted.
+    pub(super) fn depth(&self, first: usize) -> Option<Depth> {
+        let shares = self.shares.get(first..).filter(|shares| !shares.is_empty())?;
+        let before = first.checked_sub(1).map_or(0.0, |better| self.shares[better]);
+        let hits = |share: f64| (share - before) * self.shard_positions;
+        // Good centres come in clumps, and a sweep that finds too few sites must be repeated.
+        let wanted = self.sites.map_or(f64::INFINITY, |sites| {
+            // With biomes, a stage that goes too deep costs more than one that is repeated.
+            let growth = if self.keeps_ground { 0.1 } else { 1.0 };
+            30.0 * (f64::from(sites) + 3.0).max(growth * before * self.shard_positions)
+        });
+        let enough = shares.partition_point(|&share| hits(share) < wanted);
+        let fitting = shares.partition_point(|&share| self.at_once || hits(share) <= STAGE_HITS);
+        let last = first + enough.min(fitting.max(1) - 1);
+        let is_whole = last > first || self.at_once || self.keeps_ground;
+        Some(Depth { last, is_whole, wanted, density: shares[0] - before })
+    }
+}
+
+/// How far down a stage goes.
+pub(super) struct Depth {
+    /// Its last shortfall.
+    pub last: usize,
+    /// Whether it must cover all the centres.
+    pub is_whole: bool,
+    /// The centres that it should find.
+    pub wanted: f64,
+    /// The share of centres at its first shortfall.
+    pub density: f64,
 }
 
 /// Roughly the share of centres at each wanted shortfall or a better one, if chunks were independent.
@@ -91,7 +122,7 @@ pub(super) fn shares(goal: Goal, ring: Ring) -> Vec<f64> {
     chances.into_iter().map(|share| share.min(1.0)).collect()
 }
 
-struct Sweeps(Sweep);
+pub(super) struct Sweeps(pub Sweep);
 
 impl Grid for Sweeps {
     type Unit = Sweep;
@@ -109,22 +140,9 @@ impl Plan for Cluster {
     type Unit = Sweep;
 
     fn stage(&self, [shortfall, rank]: Cursor) -> Option<Stage<'_, Sweep>> {
-        let (layout, first) = (&self.layout, shortfall as usize);
-        let shares = layout.shares.get(first..).filter(|shares| !shares.is_empty())?;
-        let before = first.checked_sub(1).map_or(0.0, |better| layout.shares[better]);
-        let hits = |share: f64| (share - before) * layout.shard_positions;
-        // Good centres come in clumps, and a sweep that finds too few sites must be repeated.
-        let wanted = layout.sites.map_or(f64::INFINITY, |sites| {
-            // With biomes, a stage that goes too deep costs more than one that is repeated.
-            let growth = if layout.keeps_ground { 0.1 } else { 1.0 };
-            30.0 * (f64::from(sites) + 3.0).max(growth * before * layout.shard_positions)
-        });
-        let enough = shares.partition_point(|&share| hits(share) < wanted);
-        let fitting = shares.partition_point(|&share| layout.at_once || hits(share) <= STAGE_HITS);
-        let last = first + enough.min(fitting.max(1) - 1);
-
-        let (positions, density) = (self.area.positions(), shares[0] - before);
-        let end = if last > first || layout.at_once || layout.keeps_ground {
+        let (first, positions) = (shortfall as usize, self.area.positions());
+        let Depth { last, is_whole, wanted, density } = self.layout.depth(first)?;
+        let end = if is_whole {
             positions
         } else {
             stage_end(&self.area, rank, ((wanted / density) as u64).max(rank * 3), density)
@@ -145,6 +163,6 @@ impl Plan for Cluster {
 
     fn cpu_seconds(&self) -> f64 {
         let centers = self.area.positions();
-        centers as f64 * 0.6e-9 + Source::extra_seconds(self.map, centers)
+        centers as f64 * 0.6e-9 + Source::extra_seconds(self.world(0), centers)
     }
 }

@@ -11,10 +11,12 @@ mod gpu;
 mod layout;
 mod plan;
 mod score;
+mod seeds;
 
+pub(crate) use cases::planted_seeds;
 pub(super) use cases::ranked;
 use layout::Sweep;
-use plan::SITE_REACH;
+use plan::{Batch, SITE_REACH};
 pub(super) use plan::{Cluster, Stricter};
 pub(super) use score::{Columns, SIDE, Scorer};
 
@@ -34,7 +36,13 @@ pub(super) const KIND: Kind = Kind {
     rank: |record, area, row| {
         let &[x, z, count] = row.first_chunk()?;
         let group = if record.terms.is_set("fewest") { count } else { !count };
-        Some(Candidate::new(area, group as u64, ChunkPos::new(x as i32, z as i32), 0))
+        // Between the equal counts of several seeds, the order of the shards decides.
+        let chunk = if record.terms.has("seeds") {
+            area.center()
+        } else {
+            ChunkPos::new(x as i32, z as i32)
+        };
+        Some(Candidate::new(area, group as u64, chunk, 0))
     },
     planted: cases::planted,
     known: cases::known,
@@ -45,9 +53,19 @@ pub(super) const KIND: Kind = Kind {
 
 fn heading(Record { terms, top, .. }: &Record) -> Heading {
     let (best, bound) = if terms.is_set("fewest") { ("fewest", "most") } else { ("most", "least") };
+    let mut fields = vec![
+        Field::CHUNK_X,
+        Field::CHUNK_Z,
+        Field::score("count"),
+        Field::BLOCK_X,
+        Field::BLOCK_Z,
+        Field::DISTANCE,
+    ];
+    fields.extend(terms.has("seeds").then_some(Field::SEED));
     Heading {
         subject: vec![
             terms.line("Seed: ", "seed"),
+            terms.line("Seeds searched: ", "seeds"),
             top.map(|sites| format!("Goal: the {sites} sites with the {best} slime")),
             terms.line(&format!("Goal: every centre with a count of at {bound} "), "threshold"),
             terms.line("Counts: blocks at y offset ", "y_offset"),
@@ -55,14 +73,7 @@ fn heading(Record { terms, top, .. }: &Record) -> Heading {
         caveat: Some(
             "Biomes are not checked: mushroom fields and the deep dark spawn no slimes".into(),
         ),
-        fields: vec![
-            Field::CHUNK_X,
-            Field::CHUNK_Z,
-            Field::score("count"),
-            Field::BLOCK_X,
-            Field::BLOCK_Z,
-            Field::DISTANCE,
-        ],
+        fields,
     }
 }
 
@@ -106,6 +117,21 @@ impl Goal {
     fn threshold(self) -> Option<u32> {
         if let Self::AtLeast(count) | Self::AtMost(count) = self { Some(count) } else { None }
     }
+
+    fn terms(self, ring: Ring) -> Terms {
+        Terms::default()
+            .with_number("y_offset", ring.y_offset)
+            .with_flag("fewest", self.is_fewest())
+            .with_number("threshold", self.threshold())
+    }
+
+    fn estimate(self, ring: Ring, positions: f64) -> Estimate {
+        let hits_per_position = match self.sites() {
+            Some(sites) => (f64::from(sites) / positions).min(1.0),
+            None => layout::shares(self, ring).pop().unwrap_or(0.0),
+        };
+        Estimate { hits_per_position, positions }
+    }
 }
 
 #[derive(Debug)]
@@ -128,19 +154,11 @@ impl Question for BestCentres {
     }
 
     fn terms(&self, rule: Rule) -> Terms {
-        Terms::default()
-            .with_number("seed", rule.uses_seed().then_some(self.seed))
-            .with_number("y_offset", self.ring.y_offset)
-            .with_flag("fewest", self.goal.is_fewest())
-            .with_number("threshold", self.goal.threshold())
+        self.goal.terms(self.ring).with_number("seed", rule.uses_seed().then_some(self.seed))
     }
 
     fn estimate(&self, positions: f64) -> Estimate {
-        let hits_per_position = match self.goal.sites() {
-            Some(sites) => (f64::from(sites) / positions).min(1.0),
-            None => layout::shares(self.goal, self.ring).pop().unwrap_or(0.0),
-        };
-        Estimate { hits_per_position, positions }
+        self.goal.estimate(self.ring, positions)
     }
 
     fn task(&self, job: &Job, counting: bool) -> Result<Box<dyn Task>> {

@@ -1,14 +1,34 @@
 //! What both back ends of `cluster` know.
 
+use std::ops::Range;
+
 use super::Goal;
-use super::layout::Layout;
+use super::layout::{Layout, Sweep};
 use super::score::{Columns, Scorer};
-use crate::algo::{Candidate, Hit};
+use crate::algo::{Candidate, Harvest, Hit};
 use crate::job::Job;
-use crate::slime::{Area, ChunkPos, Rect, Ring, SlimeMap};
+use crate::slime::{Area, ChunkPos, Edition, Rect, Ring, Seeds, SlimeMap};
 
 /// A site has no better centre within this many chunks along both axes.
 pub(crate) const SITE_REACH: i32 = 16;
+
+/// With several seeds, a candidate's group has its seed's index in so many bits below its shortfall.
+/// Checkpoints hold groups, as signed numbers.
+pub(super) const INDEX_BITS: u32 = 47;
+
+/// What an engine works on: a sweep in each of some seeds.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub sweep: Sweep,
+    /// Indices into the job's seeds.
+    pub seeds: Range<u64>,
+}
+
+impl From<Sweep> for Batch {
+    fn from(sweep: Sweep) -> Self {
+        Self { sweep, seeds: 0..1 }
+    }
+}
 
 /// A count that is never better than that of the ring's slime, which therefore bounds it.
 pub(crate) trait Stricter: Send + Sync {
@@ -29,7 +49,9 @@ pub(crate) trait Stricter: Send + Sync {
 }
 
 pub(crate) struct Cluster {
-    pub map: SlimeMap,
+    map: SlimeMap,
+    /// If there are any, they take the place of the map's.
+    pub seeds: Option<Seeds>,
     pub scorer: Scorer,
     pub area: Area,
     pub layout: Layout,
@@ -42,6 +64,7 @@ impl Cluster {
     pub fn new(job: &Job, seed: i64, goal: Goal, ring: Ring, counting: bool) -> Self {
         Self {
             map: SlimeMap { rule: job.rule, seed },
+            seeds: None,
             scorer: Scorer::new(ring, goal.is_fewest()),
             area: job.area,
             layout: Layout::new(job, goal, ring, counting),
@@ -50,15 +73,50 @@ impl Cluster {
         }
     }
 
+    /// The world with the seed at `index`.
+    #[inline]
+    pub fn world(&self, index: u64) -> SlimeMap {
+        match (&self.seeds, self.map.rule.0) {
+            (Some(seeds), Edition::Java(java)) => {
+                SlimeMap { seed: seeds.get(java, index), ..self.map }
+            }
+            _ => self.map,
+        }
+    }
+
+    #[inline(always)]
+    fn index_bits(&self) -> u32 {
+        if self.seeds.is_some() { INDEX_BITS } else { 0 }
+    }
+
+    /// A centre of the seed at `index`, as a harvest ranks it.
+    #[inline(always)]
+    pub fn tagged(&self, index: u64, center: Candidate) -> Candidate {
+        Candidate { group: center.group << self.index_bits() | index, ..center }
+    }
+
+    /// The reverse: the seed's index, and a centre whose group is its shortfall.
+    pub fn untagged(&self, candidate: Candidate) -> (u64, Candidate) {
+        let (group, bits) = (candidate.group, self.index_bits());
+        (group % (1 << bits), Candidate { group: group >> bits, ..candidate })
+    }
+
+    /// The worst shortfall that is still wanted. The sweeps of a stage all have the same.
+    pub fn worst(&self, sweep: &Sweep, harvest: &Harvest) -> u32 {
+        harvest.ceiling().map_or(*sweep.shortfalls.end(), |last| self.untagged(last).1.group as u32)
+    }
+
     /// The hit, if the plain rule agrees with it.
     pub fn recount(&self, candidate: &Candidate) -> Option<Hit> {
-        let block = candidate.chunk().block(candidate.detail as u32);
-        let hit = Hit { block, ..candidate.hit(self.map.seed, 0) };
+        let (index, center) = self.untagged(*candidate);
+        let (SlimeMap { rule, seed }, block) =
+            (self.world(index), center.chunk().block(center.detail as u32));
+        let hit = Hit { block, ..center.hit(seed, 0) };
         let hit = match &self.stricter {
             Some(stricter) => stricter.recount(hit),
-            None => Hit { score: self.ring.count(self.map.rule, self.map.seed, block), ..hit },
+            None => Hit { score: self.ring.count(rule, seed, block), ..hit },
         };
-        (u64::from(self.scorer.shortfall(hit.score)) == candidate.group).then_some(hit)
+        (u64::from(self.scorer.shortfall(hit.score)) == center.group).then_some(hit)
     }
 
     /// Whether any of these centres can be a hit.

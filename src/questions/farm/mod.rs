@@ -14,6 +14,7 @@ use crate::farm::Farm;
 use crate::files::{Field, Heading, Record, Terms};
 use crate::job::{Estimate, Job, Kind, Question, Task, task};
 use crate::slime::{Area, BlockPos, Rect, Ring, Rule, SlimeMap};
+pub(crate) use cases::planted_siblings;
 use live::Live;
 
 pub(super) const KIND: Kind = Kind {

@@ -43,6 +43,11 @@ impl WorldArgs {
         self.with_any_seed(globals)
     }
 
+    /// For a command that takes its seeds from elsewhere: a world with the settings given.
+    pub fn settings(&self, globals: &Globals) -> Result<World> {
+        self.world(Some(0), None, globals)
+    }
+
     pub fn with_any_seed(&self, globals: &Globals) -> Result<World> {
         let save = self.save.as_deref().map(|path| read_save(path, globals)).transpose()?;
         let seed = match (&save, &self.seed) {
@@ -55,6 +60,15 @@ impl WorldArgs {
                 ));
             }
         };
+        self.world(seed, save, globals)
+    }
+
+    fn world(
+        &self,
+        seed: Option<i64>,
+        save: Option<WorldSave>,
+        globals: &Globals,
+    ) -> Result<World> {
         let is_bedrock = save.as_ref().map_or(globals.bedrock, |save| save.is_bedrock);
         let rule = match (globals.rule_for(is_bedrock)?, save.as_ref().and_then(|save| save.salt)) {
             (None, Some(salt)) => Rule::with_salt(salt)?,
@@ -106,7 +120,7 @@ fn doubt_about(text: &str) -> Option<String> {
         format!("this looks like a path. To read a world's seed from it, give --save \"{text}\"")
     } else if path.is_file() || text == "-" || text.contains("..") && text.parse::<Seeds>().is_ok()
     {
-        "SEED is one seed. fft takes many, with --seeds or --seed-file".into()
+        "SEED is one seed. cluster and fft take many, with --seeds or --seed-file".into()
     } else if is_number(text) {
         "this looks like a number that was rounded or mistyped. /seed shows the exact one".into()
     } else {

@@ -11,18 +11,20 @@ use rayon::prelude::*;
 
 pub(super) use sites::Judge;
 
-use crate::algo::{Engine, Harvest};
+use crate::algo::{Candidate, Engine, Harvest};
 use crate::cpu::ones;
 use crate::error::Result;
 use crate::job::OnCpu;
-use crate::questions::cluster::{Cluster, Sweep};
+use crate::questions::cluster::{Batch, Cluster, Sweep};
 use crate::slime::Rect;
 use totals::{HEIGHT, Runs, Threshold, Totals, WIDTH};
 
 /// Columns of centres that one count bounds. More would let too many bounds pass.
 const GROUP: usize = 4;
+/// Seeds between two looks at the harvest's ceiling, which all threads would otherwise queue for.
+const SEEDS_PER_LOOK: u64 = 64;
 
-struct CpuCluster {
+pub(super) struct CpuCluster {
     plan: Arc<Cluster>,
     level: Level,
     /// The union of the masks of a group of columns or, for the fewest, their intersection.
@@ -36,48 +38,76 @@ impl CpuCluster {
         Self { plan, level, bound, judge }
     }
 
-    /// Searches a piece that is at most [`HEIGHT`] tall.
+    /// Searches a piece that is at most [`HEIGHT`] tall, in each seed of a batch.
     #[inline(always)]
     fn search<S: Simd>(
         &self,
         simd: S,
-        (sweep, piece): (&Sweep, Rect),
+        (Batch { sweep, seeds }, piece): (&Batch, Rect),
         totals: &mut Totals,
         harvest: &Harvest,
     ) {
-        let (plan, mut basket) = (&*self.plan, harvest.basket());
+        let (plan, mut basket, mut worst) = (&*self.plan, harvest.basket(), 0);
         let (width, height) = (piece.width() as usize, piece.height() as usize);
-        for first in (0..width).step_by(WIDTH).take_while(|_| !harvest.is_abandoned()) {
-            let (made, worst) = (WIDTH.min(width - first), sweep.worst(harvest));
-            let threshold = Threshold::new(&plan.scorer, worst);
-            if first == 0 {
-                totals.start(simd, &self.judge.source, piece.min, [made, height]);
-            } else {
-                totals.advance(simd, &self.judge.source, made);
+        for index in seeds.clone() {
+            let source = self.judge.source(index);
+            for first in (0..width).step_by(WIDTH).take_while(|_| !harvest.is_abandoned()) {
+                if (index - seeds.start).is_multiple_of(SEEDS_PER_LOOK) {
+                    worst = plan.worst(sweep, harvest);
+                }
+                let size = [WIDTH.min(width - first), height];
+                if first == 0 {
+                    totals.start(simd, &source, piece.min, size);
+                } else {
+                    totals.advance(simd, &source, size[0]);
+                }
+                self.sift(
+                    simd,
+                    totals,
+                    size,
+                    worst,
+                    #[inline(always)]
+                    |center| {
+                        if sweep.wants(&center) {
+                            basket.push(plan.tagged(index, center));
+                        }
+                    },
+                );
             }
-            for group in (0..made).step_by(GROUP) {
-                for top in (0..height).step_by(64) {
-                    let at = |column: usize| totals.corner.offset(column as i32, top as i32);
-                    if threshold.passing(totals.counts(simd, &self.bound, at(group)), 64) == 0 {
-                        continue;
-                    }
-                    for at in (group..made.min(group + GROUP)).map(at) {
-                        let counts = totals.counts(simd, &self.judge.mask, at);
-                        for lane in ones(threshold.passing(counts, height - top)) {
-                            let (center, masked) =
-                                (at.offset(0, lane as i32), counts[lane as usize]);
-                            let candidate = plan.score(
-                                center,
-                                masked.into(),
-                                worst,
-                                #[inline(always)]
-                                || totals.columns(simd, center),
-                            );
-                            if let Some(candidate) =
-                                candidate.filter(|candidate| sweep.wants(candidate))
-                            {
-                                basket.push(candidate);
-                            }
+        }
+    }
+
+    /// Offers those of the centres that `totals` cover which are no worse than `worst`.
+    #[inline(always)]
+    fn sift<S: Simd>(
+        &self,
+        simd: S,
+        totals: &Totals,
+        [width, height]: [usize; 2],
+        worst: u32,
+        mut offer: impl FnMut(Candidate),
+    ) {
+        let threshold = Threshold::new(&self.plan.scorer, worst);
+        for group in (0..width).step_by(GROUP) {
+            for top in (0..height).step_by(64) {
+                let at = |column: usize| totals.corner.offset(column as i32, top as i32);
+                if threshold.passing(totals.counts(simd, &self.bound, at(group)), height - top) == 0
+                {
+                    continue;
+                }
+                for at in (group..width.min(group + GROUP)).map(at) {
+                    let counts = totals.counts(simd, &self.judge.mask, at);
+                    for lane in ones(threshold.passing(counts, height - top)) {
+                        let (center, masked) = (at.offset(0, lane as i32), counts[lane as usize]);
+                        let candidate = self.plan.score(
+                            center,
+                            masked.into(),
+                            worst,
+                            #[inline(always)]
+                            || totals.columns(simd, center),
+                        );
+                        if let Some(candidate) = candidate {
+                            offer(candidate);
                         }
                     }
                 }
@@ -92,13 +122,13 @@ impl OnCpu for Cluster {
     }
 }
 
-impl Engine<Sweep> for CpuCluster {
-    fn run(&mut self, sweeps: &[Sweep], harvest: &Harvest) -> Result<()> {
-        self.judge.run(sweeps, harvest, |sweeps, harvest| {
-            let pieces = sweeps.par_iter().flat_map(|sweep| {
-                let (width, height) = (sweep.rect.width(), HEIGHT as u32);
-                let pieces = (0..sweep.rect.tile_count(width, height)).into_par_iter();
-                pieces.map(move |index| (sweep, sweep.rect.tile(width, height, index)))
+impl<Unit: Clone + Into<Batch>> Engine<Unit> for CpuCluster {
+    fn run(&mut self, units: &[Unit], harvest: &Harvest) -> Result<()> {
+        self.judge.run(units, harvest, |batches, harvest| {
+            let pieces = batches.par_iter().flat_map(|batch| {
+                let (rect, height) = (batch.sweep.rect, HEIGHT as u32);
+                let pieces = (0..rect.tile_count(rect.width(), height)).into_par_iter();
+                pieces.map(move |index| (batch, rect.tile(rect.width(), height, index)))
             });
             let pieces = pieces.filter(|&(_, piece)| self.plan.touches(piece));
             pieces.for_each_init(Totals::new, |totals, piece| {

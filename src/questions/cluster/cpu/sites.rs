@@ -17,7 +17,7 @@ use crate::algo::{Candidate, Harvest};
 use crate::cpu::columns::Source;
 use crate::cpu::ones;
 use crate::error::Result;
-use crate::questions::cluster::{Cluster, Columns, SITE_REACH, Sweep};
+use crate::questions::cluster::{Batch, Cluster, Columns, SITE_REACH, Sweep};
 use crate::slime::{ChunkPos, Rect, Ring};
 
 /// The share of centres from which districts cost less than a look around each.
@@ -30,105 +30,108 @@ const _: () = assert!(DISTRICT.1 as usize + 2 * SITE_REACH as usize <= HEIGHT);
 /// Districts that are remembered, at about 1 KiB each: enough for one circuit of the world.
 const MEMORY: usize = 1 << 17;
 
+/// A seed's index, and a number among the area's districts.
+type District = (u64, u64);
+
 pub(crate) struct Judge {
     plan: Arc<Cluster>,
     level: Level,
     pub(super) mask: Runs,
-    pub(super) source: Source,
-    /// Each district's sites, by its number.
-    known: Mutex<HashMap<u64, Arc<[Candidate]>>>,
+    known: Mutex<HashMap<District, Arc<[Candidate]>>>,
 }
 
 impl Judge {
     pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
-        Self {
-            mask: Runs::new(&plan.scorer, 1),
-            source: Source::new(plan.map, plan.area.positions()),
-            plan,
-            level,
-            known: Mutex::default(),
-        }
+        Self { mask: Runs::new(&plan.scorer, 1), plan, level, known: Mutex::default() }
     }
 
-    /// Puts the hits of `sweeps` into `harvest`. `sweep` gives every centre that some sweeps want.
+    /// Puts the hits of `units` into `harvest`. `sweep` gives every centre that some batches want.
     pub fn run(
         &self,
-        sweeps: &[Sweep],
+        units: &[impl Clone + Into<Batch>],
         harvest: &Harvest,
-        sweep: impl FnOnce(&[Sweep], &Harvest) -> Result<()>,
+        sweep: impl FnOnce(&[Batch], &Harvest) -> Result<()>,
     ) -> Result<()> {
-        let Some(first) = sweeps.first().filter(|_| self.plan.layout.sites.is_some()) else {
-            return sweep(sweeps, harvest);
+        let mut batches: Vec<Batch> = units.iter().cloned().map(Into::into).collect();
+        let Some(first) = batches.first().filter(|_| self.plan.layout.sites.is_some()) else {
+            return sweep(&batches, harvest);
         };
-        let worst = first.worst(harvest);
+        let (first, worst) = (first.sweep.clone(), self.plan.worst(&first.sweep, harvest));
         let common = if self.plan.stricter.is_some() { COMMON_IF_STRICT } else { COMMON };
         if self.plan.layout.shares[worst as usize] >= common {
-            self.by_districts(sweeps, harvest);
+            batches.iter().for_each(|batch| self.by_districts(batch, harvest));
             return Ok(());
         }
         // By a stricter count, a centre that had more slime than this stage wants may fall into it.
         let best = if self.plan.stricter.is_some() { 0 } else { *first.shortfalls.start() };
-        let narrow = |sweep: &Sweep| Sweep { shortfalls: best..=worst, ..*sweep };
+        batches.iter_mut().for_each(|batch| batch.sweep.shortfalls = best..=worst);
         let shortlist = harvest.shortlist();
-        sweep(&sweeps.iter().map(narrow).collect::<Vec<_>>(), &shortlist)?;
-        self.best_first(first, shortlist.finish().0.candidates, harvest);
+        sweep(&batches, &shortlist)?;
+        self.best_first(&first, shortlist.finish().0.candidates, harvest);
         Ok(())
     }
 
-    /// The slime chunks around `center`.
-    pub fn columns(&self, center: ChunkPos) -> Columns {
-        self.source.square(self.level, center.offset(-Ring::REACH, -Ring::REACH))
+    /// The slime chunks of the seed at `index`.
+    #[inline]
+    pub(super) fn source(&self, index: u64) -> Source {
+        Source::new(self.plan.world(index), self.plan.area.positions())
+    }
+
+    /// Those of them around `center`.
+    pub fn columns(&self, index: u64, center: ChunkPos) -> Columns {
+        self.source(index).square(self.level, center.offset(-Ring::REACH, -Ring::REACH))
     }
 
     fn best_first(&self, sweep: &Sweep, mut centers: Vec<Candidate>, harvest: &Harvest) {
         centers.par_sort_unstable();
-        let is_open = |candidate: &&Candidate| {
-            !harvest.is_abandoned() && harvest.ceiling().is_none_or(|ceiling| **candidate < ceiling)
+        let is_open = |candidate: Candidate| {
+            !harvest.is_abandoned() && harvest.ceiling().is_none_or(|ceiling| candidate < ceiling)
         };
-        centers.iter().take_while(is_open).par_bridge().for_each_init(
+        centers.into_iter().take_while(|&listed| is_open(listed)).par_bridge().for_each_init(
             Totals::new,
-            |totals, &by_slime| {
-                let center = by_slime.chunk();
-                let candidate = self.plan.strictly(by_slime, || self.columns(center));
-                let Some(candidate) = candidate.filter(|own| sweep.wants(own) && is_open(&own))
+            |totals, listed| {
+                let (index, by_slime) = self.plan.untagged(listed);
+                let (center, tagged) = (by_slime.chunk(), |own| self.plan.tagged(index, own));
+                let candidate = self.plan.strictly(by_slime, || self.columns(index, center));
+                let Some(candidate) =
+                    candidate.filter(|&own| sweep.wants(&own) && is_open(tagged(own)))
                 else {
                     return;
                 };
                 let is_site = dispatch!(self.level, simd => {
-                    self.cover(simd, totals, Rect::around(center, 0));
+                    self.cover(simd, totals, index, Rect::around(center, 0));
                     self.is_site(simd, totals, candidate)
                 });
                 if is_site {
-                    harvest.basket().push(candidate);
+                    harvest.basket().push(tagged(candidate));
                 }
             },
         );
     }
 
-    fn by_districts(&self, sweeps: &[Sweep], harvest: &Harvest) {
+    fn by_districts(&self, Batch { sweep, seeds }: &Batch, harvest: &Harvest) {
         let area = self.plan.area.rect();
-        for sweep in sweeps {
-            let numbers: Vec<_> = area.tiles_under(DISTRICT.0, DISTRICT.1, sweep.rect).collect();
-            let numbers = numbers.into_par_iter().take_any_while(|_| !harvest.is_abandoned());
-            numbers.for_each_init(Totals::new, |totals, number| {
-                let known = self.known.lock().unwrap().get(&number).cloned();
-                let sites = known.unwrap_or_else(|| {
-                    let district = area.tile(DISTRICT.0, DISTRICT.1, number);
-                    let sites =
-                        dispatch!(self.level, simd => self.sites_of(simd, totals, district));
-                    self.remember(number, sites.into())
-                });
-                let mut basket = harvest.basket();
-                for site in sites.iter().filter(|site| sweep.rect.contains(site.chunk())) {
-                    if sweep.wants(site) {
-                        basket.push(*site);
-                    }
-                }
+        let numbers = || area.tiles_under(DISTRICT.0, DISTRICT.1, sweep.rect);
+        let districts: Vec<District> =
+            seeds.clone().flat_map(|index| numbers().map(move |number| (index, number))).collect();
+        let districts = districts.into_par_iter().take_any_while(|_| !harvest.is_abandoned());
+        districts.for_each_init(Totals::new, |totals, district @ (index, number)| {
+            let known = self.known.lock().unwrap().get(&district).cloned();
+            let sites = known.unwrap_or_else(|| {
+                let rect = area.tile(DISTRICT.0, DISTRICT.1, number);
+                let sites = dispatch!(self.level, simd => self.sites_of(simd, totals, index, rect));
+                self.remember(district, sites.into())
             });
-        }
+            let mut basket = harvest.basket();
+            for site in sites.iter().filter(|site| sweep.rect.contains(site.chunk())) {
+                if sweep.wants(site) {
+                    basket.push(self.plan.tagged(index, *site));
+                }
+            }
+        });
     }
 
-    fn remember(&self, district: u64, sites: Arc<[Candidate]>) -> Arc<[Candidate]> {
+    fn remember(&self, district: District, sites: Arc<[Candidate]>) -> Arc<[Candidate]> {
         let mut known = self.known.lock().unwrap();
         if known.len() >= MEMORY {
             known.clear();
@@ -142,20 +145,26 @@ impl Judge {
     }
 
     #[inline(always)]
-    fn cover<S: Simd>(&self, simd: S, totals: &mut Totals, rect: Rect) {
+    fn cover<S: Simd>(&self, simd: S, totals: &mut Totals, index: u64, rect: Rect) {
         let rivals = self.rivals(rect);
         let size = [rivals.width() as usize, rivals.height() as usize];
-        totals.start(simd, &self.source, rivals.min, size);
+        totals.start(simd, &self.source(index), rivals.min, size);
     }
 
     /// All centres of a square this small are in reach of each other, so only its best can be a site.
     #[inline(always)]
-    fn sites_of<S: Simd>(&self, simd: S, totals: &mut Totals, district: Rect) -> Vec<Candidate> {
+    fn sites_of<S: Simd>(
+        &self,
+        simd: S,
+        totals: &mut Totals,
+        index: u64,
+        district: Rect,
+    ) -> Vec<Candidate> {
         const SIDE: u32 = SITE_REACH as u32;
-        self.cover(simd, totals, district);
+        self.cover(simd, totals, index, district);
         let mut sites = Vec::new();
-        for index in 0..district.tile_count(SIDE, SIDE) {
-            let square = district.tile(SIDE, SIDE, index);
+        for number in 0..district.tile_count(SIDE, SIDE) {
+            let square = district.tile(SIDE, SIDE, number);
             if self.plan.touches(square)
                 && let Some(best) = self.better::<S, false>(simd, totals, square, None)
                 && self.is_site(simd, totals, best)

@@ -52,3 +52,19 @@ impl Plan for Siblings {
         0.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{BlockPos, GameVersion, Job, Rule, Terrain, World};
+
+    /// Stored checkpoints and shards mean something else if this changes, so it never may.
+    #[test]
+    fn layout_1_is_as_it_was_released() {
+        let world = World::new(Some(1), Rule::VANILLA, GameVersion::NEWEST, &Terrain::Ordinary);
+        let (farm, block) = (world.unwrap().ground().unwrap(), BlockPos::default());
+        assert_eq!(
+            crc32fast::hash(&Job::siblings(farm, block, block, 5).unwrap().digest()),
+            0xE8B0_D62A
+        );
+    }
+}

@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 
 use common::{Folder, rows};
 
-const JOBS: [&str; 5] = [
+const JOBS: [&str; 6] = [
     "hensel --size 4 --center -5762 3729 --radius 40",
     "world 7 --size 2 --radius 45000 --format csv",
     "fft corner.txt --seeds 0..24 --format jsonl",
+    "world 7 --pattern corner.txt --any-orientation --radius 20000",
     "cluster --seeds 0..19999 --min 36 --radius 100",
     "cluster 7 --min 36 --radius 18000",
 ];

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::Hit;
+use crate::pattern::Form;
 use crate::slime::{Area, ChunkPos};
 
 /// A hit that the plain rule has yet to confirm. The fields are in the order that results are sorted by.
@@ -34,7 +35,21 @@ impl Candidate {
 
     pub fn hit(&self, seed: i64, score: u32) -> Hit {
         let chunk = self.chunk();
-        Hit { chunk, block: chunk.corner(), seed, distance: self.distance, score, site: None }
+        Hit { chunk, block: chunk.corner(), seed, distance: self.distance, score, ..Hit::ORIGIN }
+    }
+
+    /// With a form, if there is one, as the last thing that it is sorted by.
+    #[inline]
+    pub fn with_form(self, form: Option<Form>) -> Self {
+        form.map_or(self, |form| Self {
+            detail: self.detail << Form::BITS | form.number() as u64,
+            ..self
+        })
+    }
+
+    /// What [`Self::with_form`] was given.
+    pub fn form_apart(&self) -> (Form, Self) {
+        (Form::numbered(self.detail), Self { detail: self.detail >> Form::BITS, ..*self })
     }
 }
 
@@ -79,13 +94,16 @@ pub(crate) struct Harvest<'a> {
     /// `None` if hits are only counted.
     capacity: Option<usize>,
     pile: Mutex<Pile>,
+    /// That of the hits which are coming in.
+    form: Mutex<Option<Form>>,
     tally: AtomicU64,
     stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Harvest<'a> {
     pub fn new(pile: Pile, capacity: Option<usize>) -> Self {
-        Self { capacity, pile: Mutex::new(pile), tally: AtomicU64::new(0), stop: None }
+        let (pile, form) = (Mutex::new(pile), Mutex::default());
+        Self { capacity, pile, form, tally: AtomicU64::new(0), stop: None }
     }
 
     /// A harvest that is thrown away if `stop` is set before it is finished.
@@ -98,6 +116,11 @@ impl<'a> Harvest<'a> {
         Self::new(Pile::default(), Some(usize::MAX / 2)).until(self.stop)
     }
 
+    /// From now on, what a back end finds is of this form, which it need not know.
+    pub fn take_form(&self, form: Form) {
+        *self.form.lock().unwrap() = Some(form);
+    }
+
     /// Whether a back end may leave the rest of its work undone.
     #[inline]
     pub fn is_abandoned(&self) -> bool {
@@ -106,7 +129,9 @@ impl<'a> Harvest<'a> {
 
     /// No hit from this one on is kept, so a back end need not look for any.
     pub fn ceiling(&self) -> Option<Candidate> {
-        self.pile.lock().unwrap().ceiling
+        let ceiling = self.pile.lock().unwrap().ceiling?;
+        let past_all_forms = Candidate { detail: ceiling.form_apart().1.detail + 1, ..ceiling };
+        Some(if self.form.lock().unwrap().is_some() { past_all_forms } else { ceiling })
     }
 
     /// Whether a back end may report how many hits there are, in place of the hits.
@@ -167,12 +192,14 @@ impl Basket<'_> {
         let Some(capacity) = self.harvest.capacity.filter(|_| !self.candidates.is_empty()) else {
             return;
         };
+        let form = *self.harvest.form.lock().unwrap();
         let mut pile = self.harvest.pile.lock().unwrap();
         let (floor, ceiling) = (pile.floor, pile.ceiling);
         let fits = |candidate: &Candidate| {
             floor < Some(*candidate) && ceiling.is_none_or(|end| *candidate < end)
         };
-        pile.candidates.extend(self.candidates.drain(..).filter(fits));
+        pile.candidates
+            .extend(self.candidates.drain(..).map(|own| own.with_form(form)).filter(fits));
         if pile.candidates.len() > capacity + capacity / 2 {
             pile.keep_first(capacity);
         }

@@ -1,5 +1,6 @@
 //! An answer.
 
+use crate::pattern::{Form, Pattern};
 use crate::slime::{BlockPos, ChunkPos};
 
 /// One answer to a job.
@@ -18,14 +19,33 @@ pub struct Hit {
     pub score: u32,
     /// For a farm, what is in range there.
     pub site: Option<Site>,
+    pub(crate) form: Option<Form>,
 }
 
 impl Hit {
     /// A hit whose every number is 0.
     pub(crate) const ORIGIN: Self = {
         let chunk = ChunkPos::new(0, 0);
-        Self { chunk, block: chunk.corner(), seed: 0, distance: 0, score: 0, site: None }
+        Self {
+            chunk,
+            block: chunk.corner(),
+            seed: 0,
+            distance: 0,
+            score: 0,
+            site: None,
+            form: None,
+        }
     };
+
+    /// For a job in any orientation, the name of the form that was found, such as `turned_90`.
+    pub fn form(&self) -> Option<&'static str> {
+        self.form.map(Form::name)
+    }
+
+    /// The job's pattern as it lies at this hit.
+    pub fn laid(&self, drawn: &Pattern) -> Pattern {
+        self.form.map_or_else(|| drawn.clone(), |form| drawn.in_form(form))
+    }
 }
 
 /// What a player has in range on one block.

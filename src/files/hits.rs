@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::rows::Column::{self, BlockX, BlockZ, ChunkX, ChunkZ, Distance, Mismatches, Seed};
 use super::sheet::TEXT_VERSION;
-use super::table::{self, Line, Row, integer};
+use super::table::{self, Line, Row, integer, quoted};
 use super::text;
 use crate::error::{Result, refuse};
-use crate::pattern::Pattern;
+use crate::pattern::{Form, Pattern};
 use crate::slime::{BlockPos, ChunkPos, Rule};
 
 const LAYOUTS: &[&[Option<Column>]] = &[
@@ -27,6 +27,7 @@ pub(crate) struct Claim {
     pub position: ChunkPos,
     pub seed: i64,
     pub mismatches: i64,
+    pub form: Option<Form>,
 }
 
 /// What the comments above a row have said.
@@ -118,6 +119,7 @@ fn settle_position(context: &mut Arc<Context>, seed: i64) -> Option<BlockPos> {
 
 #[inline(always)]
 fn claim(line: u64, row: Row, context: &Context) -> Result<Claim> {
+    let (row, bare_form) = row.without_form();
     let row =
         row.laid_out(LAYOUTS, "chunkX,chunkZ,seed or chunkX,chunkZ,blockX,blockZ,distance")?;
     if row.text(Column::Count).is_some() {
@@ -130,7 +132,15 @@ fn claim(line: u64, row: Row, context: &Context) -> Result<Claim> {
     let Some(position) = row.chunk()?.or(context.position).or(context.position_if_blocks) else {
         refuse!("the row has no position: expected chunkX,chunkZ,seed");
     };
-    Ok(Claim { line, position, seed, mismatches: row.number(Mismatches)?.unwrap_or(0) })
+    let form = row.text(Column::Form).map(form).transpose()?.or(bare_form);
+    Ok(Claim { line, position, seed, mismatches: row.number(Mismatches)?.unwrap_or(0), form })
+}
+
+fn form(name: &str) -> Result<Form> {
+    match Form::named(name) {
+        Some(form) => Ok(form),
+        None => refuse!("{} is no form. The forms are {}", quoted(name), Form::NAMES.join(", ")),
+    }
 }
 
 fn context_after(context: &mut Arc<Context>, comment: &str) -> Result<()> {

@@ -44,6 +44,7 @@ pub(super) enum Column {
     Seed,
     Mismatches,
     Count,
+    Form,
     /// Of an observation.
     Slime,
     /// Coordinates whose header does not say what they count.
@@ -64,6 +65,7 @@ impl Column {
             Self::Seed => "seed",
             Self::Mismatches => "mismatches",
             Self::Count => "count",
+            Self::Form => "form",
             Self::Slime => "slime",
             Self::X => "x",
             Self::Y => "y",
@@ -86,6 +88,7 @@ impl Column {
             "seed" | "seeds" | "worldseed" => Self::Seed,
             "mismatches" => Self::Mismatches,
             "count" => Self::Count,
+            "form" => Self::Form,
             "slime" | "isslime" => Self::Slime,
             _ => return None,
         })
@@ -99,6 +102,8 @@ pub(super) enum Value {
     /// A share from 0 to 1, to six places.
     Share(f64),
     Flag(bool),
+    /// One that needs no escapes.
+    Word(&'static str),
     Empty,
 }
 
@@ -116,6 +121,7 @@ impl Value {
                 line.extend_from_slice(&[digits[1], b'.']);
                 line.extend_from_slice(&digits[2..8]);
             }
+            Self::Word(word) => line.extend_from_slice(word.as_bytes()),
             Self::Empty => {}
             Self::Flag(flag) => line.extend_from_slice(if flag { b"true" } else { b"false" }),
         }
@@ -132,7 +138,8 @@ pub(super) fn write_row<'a>(
     line.extend(is_json.then_some(b'{'));
     for (name, value) in fields {
         let is_null = is_json && matches!(value, Value::Empty);
-        let quote = (is_json && name == "seed" && !is_null).then_some(b'"');
+        let quote = (is_json && (name == "seed" && !is_null || matches!(value, Value::Word(_))))
+            .then_some(b'"');
         if is_json {
             line.extend([b'"'].into_iter().chain(name.bytes()).chain(*b"\":").chain(quote));
         }

@@ -105,6 +105,7 @@ fn from_lines(name: &Path, text: impl Read, mut note: impl FnMut(&str)) -> Resul
                     Some(seed)
                 }
                 Line::Row(row) => {
+                    let (row, _) = row.without_form();
                     let (seed, is_first) = bare.take(number, &row, &mut seeds)?;
                     if is_first {
                         let (name, row) = (name.display(), quoted(&row.fields.join(",")));

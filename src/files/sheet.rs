@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::rows::{Value, write_row};
+use super::rows::{Column, Value, write_row};
 use super::{Format, Record};
 use crate::algo::Hit;
+use crate::pattern::Form;
 
 /// The version of the `text` format, which its first line gives.
 pub(super) const TEXT_VERSION: u32 = 1;
@@ -58,11 +59,13 @@ impl Sheet {
         // Only `text` has a header that can give the one seed of a job.
         fields.extend((!has_seed && record.format != Format::Text).then_some(Field::SEED));
         let names = |name: fn(Field) -> String| {
-            fields.iter().copied().map(name).collect::<Vec<_>>().join(",")
+            let form = record.terms.has("forms").then(|| Column::Form.name().into());
+            fields.iter().copied().map(name).chain(form).collect::<Vec<_>>().join(",")
         };
         let ([x0, z0, x1, z1], [shard, shards]) = (record.area, record.shard);
         let title = format!("slimefind {} results (format {TEXT_VERSION})", record.command);
         let comments = [Some(title)].into_iter().chain(subject).chain([
+            record.terms.line("Forms: ", "forms"),
             Some(
                 record
                     .bedrock
@@ -82,6 +85,12 @@ impl Sheet {
         Self { record, header, fields }
     }
 
+    /// The form in one of its rows, if they name any.
+    pub fn form_of(&self, row: &str) -> Option<Form> {
+        let last = || row.trim_end_matches(['\n', '}', '"']).rsplit([',', '"']).next();
+        self.record.terms.has("forms").then(last).flatten().and_then(Form::named)
+    }
+
     /// Writes a row for each hit, and lets readers see them.
     pub fn write(&self, hits: &[Hit], out: &mut impl Write) -> io::Result<()> {
         let mut line = Vec::new();
@@ -92,7 +101,8 @@ impl Sheet {
                 let is_empty = has_no_seed && name == Field::SEED.0;
                 (name, if is_empty { Value::Empty } else { Value::Whole(of(hit)) })
             });
-            write_row(self.record.format, values, &mut line);
+            let form = hit.form().map(|name| (Column::Form.name(), Value::Word(name)));
+            write_row(self.record.format, values.chain(form), &mut line);
             out.write_all(&line)?;
         }
         out.flush()

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::rows::Column;
 use crate::error::{Error, Result, refuse};
+use crate::pattern::Form;
 use crate::slime::ChunkPos;
 
 const LONGEST_LINE: u64 = 1 << 20;
@@ -282,6 +283,17 @@ impl<'a> Row<'a> {
             refuse!("the row has {len} fields, but its header names {}", self.columns.len())
         } else {
             Ok(self)
+        }
+    }
+
+    /// Takes off a last field that names a form, if no header says what the row holds.
+    #[inline(always)]
+    pub fn without_form(self) -> (Self, Option<Form>) {
+        let last =
+            self.fields.split_last().filter(|_| self.numbers.is_empty() && !self.has_header());
+        match last.and_then(|(last, fields)| Some((fields, Form::named(last)?))) {
+            Some((fields, form)) => (Self { fields, ..self }, Some(form)),
+            None => (self, None),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What to search for. A job fixes the answer; how it is computed is up to [`crate::Search`].
 
+mod forms;
 mod question;
 mod scene;
 mod task;

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use super::{Estimate, Job, Known, Scene, Task, Trial};
 use crate::algo::{Candidate, Hit, Standings};
@@ -29,6 +30,16 @@ pub(crate) trait Question: Debug + Send + Sync + RefUnwindSafe {
 
     fn pattern(&self) -> Option<&Pattern> {
         None
+    }
+
+    /// The same question about another form of its pattern, if the two can share their stages.
+    fn with_pattern(&self, _: Pattern) -> Option<Arc<dyn Question>> {
+        None
+    }
+
+    /// How many forms' hits share a stage.
+    fn form_count(&self) -> usize {
+        1
     }
 
     fn ring(&self) -> Option<Ring> {

@@ -1,8 +1,11 @@
 //! Patterns: grids of cells that must be slime, must not be, or may be either.
 
+mod form;
 mod parse;
 
 use std::fmt;
+
+pub(crate) use form::Form;
 
 use crate::error::{Result, refuse};
 use crate::slime::{ChunkPos, Rule};

@@ -30,7 +30,7 @@ impl Job {
     pub fn sort_key(&self, hit: &Hit) -> Option<[i64; 5]> {
         let (kind, record) = (kind(self.question.command()).ok()?, self.record(Format::Text));
         let row: Vec<_> = (kind.heading)(&record).fields.iter().map(|field| field.1(hit)).collect();
-        let at = (kind.rank)(&record, &self.area, &row)?;
+        let at = (kind.rank)(&record, &self.area, &row)?.with_form(hit.form);
         Some([at.group as i64, at.distance.into(), at.z.into(), at.x.into(), at.detail as i64])
     }
 }

@@ -16,8 +16,10 @@ use crate::files::State;
 use crate::job::{Estimate, Job, Outline, Task};
 
 /// Hits that a stage may hold in memory, at 32 bytes each. With fewer, stages would be run again
-/// more often.
-pub(super) const CAPACITY: usize = 1 << 21;
+/// more often. Several forms need less to spare, since their clumps even out.
+pub(super) fn capacity(job: &Job) -> usize {
+    (1 << 21) * job.question.form_count().div_ceil(2)
+}
 
 pub(super) struct Run {
     pub task: Box<dyn Task>,

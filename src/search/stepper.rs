@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::run::{CAPACITY, Phase, Run};
+use super::run::{Phase, Run, capacity};
 use super::{Ending, Progress};
 use crate::algo::Hit;
 use crate::error::Result;
@@ -40,7 +40,7 @@ impl Stepper {
     /// A search for the first `limit` hits of `job`.
     pub fn new(job: &Job, limit: u64) -> Result<Self> {
         let state = State { any_order: job.any_order, ..State::default() };
-        let mut run = Run::new(job, state, limit, Some(CAPACITY))?;
+        let mut run = Run::new(job, state, limit, Some(capacity(job)))?;
         run.task.start(Hardware::Cpu(Level::new()))?;
         Ok(Self(run))
     }

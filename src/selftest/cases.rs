@@ -2,18 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
+use super::variants::{Planter, VARIANTS};
 use crate::algo::Hit;
 use crate::error::Result;
 use crate::job::{Hardware, Job, Kind, Known, Scene, Trial, ensure};
-use crate::questions::{cluster, farm};
 use crate::search::desktop::Search;
 use crate::slime::ChunkPos;
-
-type Planter = fn(&mut Scene) -> Result<Job>;
-
-/// The other questions that a command can ask, each with its own seeded jobs.
-const VARIANTS: &[(&str, Planter)] =
-    &[("cluster", cluster::planted_seeds), ("farm", farm::planted_siblings)];
 
 /// A search's cases, with the naive answers worked out once.
 pub(super) struct Cases {
@@ -57,10 +51,13 @@ impl Cases {
 }
 
 fn scenes(kind: &Kind, rounds: Range<u64>) -> impl Iterator<Item = (Planter, Scene)> {
-    let in_java = move |plant| rounds.clone().map(move |round| (plant, Scene::new(round)));
-    let in_bedrock = in_java(kind.planted).filter(|_| kind.has_bedrock);
+    let in_java = move |(period, plant)| {
+        let own = rounds.clone().filter(move |round| round.is_multiple_of(period));
+        own.map(move |round| (plant, Scene::new(round)))
+    };
+    let in_bedrock = in_java((1, kind.planted)).filter(|_| kind.has_bedrock);
     let variants = VARIANTS.iter().filter(|variant| variant.0 == kind.command);
-    let planters = [kind.planted].into_iter().chain(variants.map(|variant| variant.1));
+    let planters = [(1, kind.planted)].into_iter().chain(variants.map(|own| (own.1, own.2)));
     planters.flat_map(in_java).chain(in_bedrock.map(|(plant, scene)| (plant, scene.in_bedrock())))
 }
 
@@ -174,7 +171,7 @@ mod tests {
                 joined.sort_by_key(|hit| job.sort_key(hit));
                 joined.dedup();
             }
-            let order = |hit: &Hit| (hit.seed, hit.chunk.x, hit.chunk.z);
+            let order = |hit: &Hit| (hit.seed, hit.chunk.x, hit.chunk.z, hit.form);
             joined.sort_by_key(order);
             whole.sort_by_key(order);
             assert_eq!(joined, whole, "{} {round}", job.question.command());

@@ -2,6 +2,7 @@
 
 mod cases;
 mod others;
+mod variants;
 
 use std::sync::OnceLock;
 

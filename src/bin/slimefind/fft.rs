@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use slimefind::{Area, ChunkPos, Job, Seeds};
 
-use crate::args::{AreaArgs, Globals, POSITION};
+use crate::args::{AreaArgs, FormArgs, Globals, POSITION};
 use crate::search::{SearchArgs, Telling};
 use crate::summary::place;
 use crate::{Ended, input, tools};
@@ -35,6 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "K")]
     mismatches: Option<u32>,
     #[command(flatten)]
+    forms: FormArgs,
+    #[command(flatten)]
     area: AreaArgs,
     #[command(flatten)]
     search: SearchArgs,
@@ -64,9 +66,10 @@ impl Args {
         let telling = Telling {
             stem: "slime_results".into(),
             subject: format!(
-                "in seeds {seeds}, for this {}x{}{wrong}:",
+                "in seeds {seeds}, for this {}x{}{}{wrong}:",
                 pattern.width(),
-                pattern.height()
+                pattern.height(),
+                self.forms.words()
             ),
             advice: "More --mismatches, more seeds or a larger area would help.",
             describe: &|hit| {
@@ -76,10 +79,7 @@ impl Args {
             },
             caveat: "",
         };
-        self.search.run(
-            Job::fft(pattern, seeds, area, self.mismatches)?.with_rule(rule),
-            &telling,
-            globals,
-        )
+        let job = Job::fft(pattern, seeds, area, self.mismatches)?.with_rule(rule);
+        self.search.run(self.forms.apply(job)?, &telling, globals)
     }
 }

@@ -2,7 +2,7 @@
 
 use slimefind::{ChunkPos, Job, Pattern, WORLD_RADIUS};
 
-use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs};
+use crate::args::{AreaArgs, FormArgs, Globals, POSITION, ShapeArgs};
 use crate::search::{SearchArgs, Telling};
 use crate::summary::place;
 use crate::{Ended, tools};
@@ -26,6 +26,8 @@ pub struct Args {
     /// --whole-world does this too, unless it has a --limit and no --shard
     #[arg(long)]
     any_order: bool,
+    #[command(flatten)]
+    forms: FormArgs,
     #[command(flatten)]
     area: AreaArgs,
     #[command(flatten)]
@@ -52,11 +54,11 @@ impl Args {
         }
         let telling = Telling {
             stem: format!("slime_{size}_results"),
-            subject: format!("in every seed, for this {size}:"),
+            subject: format!("in every seed, for this {size}{}:", self.forms.words()),
             advice: "A larger area or fewer # cells would help.",
             describe: &|hit| format!("{}, seed {}", place(hit), hit.seed),
             caveat: "",
         };
-        self.search.run(job.with_rule(rule), &telling, globals)
+        self.search.run(self.forms.apply(job.with_rule(rule))?, &telling, globals)
     }
 }

@@ -15,7 +15,7 @@ pub fn best_hits(job: &Job, summary: &Summary, telling: &Telling) -> String {
     for hit in summary.best.iter().take(shown) {
         let _ = writeln!(text, "  {}", (telling.describe)(hit));
     }
-    let (picture, target) = match job.pattern() {
+    let (picture, target) = match &job.pattern().map(|drawn| best.laid(drawn)) {
         Some(pattern) => {
             let (x, z) = (
                 best.block.x + 8 * pattern.width() as i32,
@@ -51,7 +51,8 @@ pub fn away(hit: &Hit, from: Option<BlockPos>) -> String {
 }
 
 pub fn place(hit: &Hit) -> String {
-    format!("chunk {}, block {}", hit.chunk, hit.block)
+    let form = hit.form().map(|name| format!(", {name}")).unwrap_or_default();
+    format!("chunk {}, block {}{form}", hit.chunk, hit.block)
 }
 
 /// A warning to follow a hit, if biomes leave only `live` of its `slime` blocks.

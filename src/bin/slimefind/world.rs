@@ -4,7 +4,7 @@ use std::path::Path;
 
 use slimefind::{ChunkPos, Job, Pattern};
 
-use crate::args::{AreaArgs, Globals, ShapeArgs, WorldArgs};
+use crate::args::{AreaArgs, FormArgs, Globals, ShapeArgs, WorldArgs};
 use crate::search::{SearchArgs, Telling};
 use crate::summary::{away, place, spoilt};
 use crate::{Ended, tools};
@@ -17,7 +17,7 @@ slime_world_<seed>_<W>x<H>.txt.
 
 Examples:
   slimefind world 12345 --size 3
-  slimefind world --save saves/MyWorld --size 3x2 --radius 5000 --in-blocks
+  slimefind world --save saves/MyWorld --size 3x2 --any-orientation --radius 5000 --in-blocks
   slimefind world --bedrock --size 3 --radius 30000
   slimefind world Glacier --pattern patterns/ring.txt --whole-world --count")]
 pub struct Args {
@@ -25,6 +25,8 @@ pub struct Args {
     world: WorldArgs,
     #[command(flatten)]
     shape: ShapeArgs,
+    #[command(flatten)]
+    forms: FormArgs,
     #[command(flatten)]
     area: AreaArgs,
     #[command(flatten)]
@@ -52,18 +54,20 @@ impl Args {
         let (ground, stem, title) = (world.ground()?, world.stem(), world.title());
         let telling = Telling {
             stem: format!("slime_world_{stem}_{size}"),
-            subject: format!("in {title}, for this {size}{source}:"),
+            subject: format!("in {title}, for this {size}{source}{}:", self.forms.words()),
             advice: "Try fewer # cells (--size 3) or a larger area (--whole-world). \
                      `hensel` finds the seeds that have it, and `farm` the best farm site in this one.",
             describe: &|hit| {
-                let (live, slime) =
-                    pattern.slime_chunks(hit.chunk).fold((0, 0), |(live, slime), chunk| {
+                let (live, slime) = hit
+                    .laid(&pattern)
+                    .slime_chunks(hit.chunk)
+                    .fold((0, 0), |(live, slime), chunk| {
                         (live + ground.live_blocks(chunk), slime + 256)
                     });
                 format!("{}, {}{}", place(hit), away(hit, origin), spoilt(live, slime))
             },
             caveat: "",
         };
-        self.search.run(job.with_rule(world.rule), &telling, globals)
+        self.search.run(self.forms.apply(job.with_rule(world.rule))?, &telling, globals)
     }
 }

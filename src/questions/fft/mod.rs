@@ -8,6 +8,8 @@ mod layout;
 mod plan;
 mod transform;
 
+use std::sync::Arc;
+
 use layout::Patch;
 use plan::Fft;
 use rayon::prelude::*;
@@ -106,6 +108,10 @@ impl Question for NearMatches {
 
     fn pattern(&self) -> Option<&Pattern> {
         Some(&self.pattern)
+    }
+
+    fn with_pattern(&self, pattern: Pattern) -> Option<Arc<dyn Question>> {
+        Some(Arc::new(Self { pattern, seeds: self.seeds.clone(), ..*self }))
     }
 
     fn is_endless(&self) -> bool {

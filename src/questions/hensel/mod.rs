@@ -19,6 +19,8 @@ mod redraw;
 mod sieve;
 mod solver;
 
+use std::sync::Arc;
+
 pub(crate) use cpu::solve_at_origin;
 use layout::Strip;
 pub(crate) use solver::Solver;
@@ -93,6 +95,10 @@ impl Question for EverySeed {
 
     fn pattern(&self) -> Option<&Pattern> {
         Some(&self.0)
+    }
+
+    fn with_pattern(&self, pattern: Pattern) -> Option<Arc<dyn Question>> {
+        Some(Arc::new(Self(pattern)))
     }
 
     fn can_start_anywhere(&self) -> bool {

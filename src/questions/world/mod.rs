@@ -15,6 +15,8 @@ mod layout;
 mod parities;
 mod plan;
 
+use std::sync::Arc;
+
 use layout::{Method, Tile};
 use plan::{LEAD_CELLS, PERIOD, World};
 
@@ -93,6 +95,10 @@ impl Question for EveryPosition {
 
     fn pattern(&self) -> Option<&Pattern> {
         Some(&self.pattern)
+    }
+
+    fn with_pattern(&self, pattern: Pattern) -> Option<Arc<dyn Question>> {
+        Some(Arc::new(Self { pattern, ..*self }))
     }
 
     fn flood(&self, estimate: Estimate) -> Option<(f64, &'static str)> {

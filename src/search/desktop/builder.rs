@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::backend::Choice;
 use super::control::Control;
 use super::driver::drive;
-use super::run::{CAPACITY, Run};
+use super::run::{Run, capacity};
 use super::sink::{Calls, Sink, Streamed};
 use super::{Backend, Ending, Event};
 use crate::algo::Hit;
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
             limit: None,
             flush: Duration::from_secs(10),
             control: Control::default(),
-            capacity: CAPACITY,
+            capacity: capacity(job),
         }
     }
 
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     /// Runs on just this hardware, with room for `capacity` hits at a time.
     pub(crate) fn on(self, hardware: Hardware, capacity: Option<usize>) -> Self {
         let choice = Choice { hardware: Some(hardware), ..self.choice };
-        Self { choice, capacity: capacity.unwrap_or(CAPACITY), ..self }
+        Self { choice, capacity: capacity.unwrap_or(self.capacity), ..self }
     }
 
     /// Passes each hit to `each`, in order, until it breaks.

@@ -178,14 +178,15 @@ fn join<'a>(
         )
     };
     let mut readers: Vec<_> = shards.iter().map(rows_of).collect();
-    let mut numbers = Vec::new();
+    let (sheet, mut numbers) = (kind.sheet(record.clone()), Vec::new());
     let mut next = |shard: usize, mut row: String| -> io::Result<_> {
         row.clear();
         let has_row = readers[shard].read_line(&mut row)? > 0;
         let parts = row.split(|c: char| c != '-' && !c.is_ascii_digit());
         numbers.clear();
         numbers.extend(parts.filter_map(|part| part.parse::<i64>().ok()));
-        Ok(has_row.then(|| Reverse(((kind.rank)(record, &area, &numbers), shard, row))))
+        let rank = (kind.rank)(record, &area, &numbers).map(|at| at.with_form(sheet.form_of(&row)));
+        Ok(has_row.then_some(Reverse((rank, shard, row))))
     };
     let mut heads = BinaryHeap::new();
     for shard in 0..shards.len() {

@@ -2,6 +2,7 @@
 
 mod area;
 mod format;
+mod forms;
 mod positions;
 mod world;
 
@@ -15,6 +16,7 @@ use slimefind::{Pattern, Rule};
 use crate::{bad_input, input};
 pub use area::{AreaArgs, Units};
 pub use format::FormatArgs;
+pub use forms::FormArgs;
 pub use positions::{POSITION, with_positions_joined};
 pub use world::{BiomeArgs, WorldArgs};
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use super::{Identity, Refine, Refined};
 use crate::algo::refine::{Grower, Grown, Growth};
 use crate::error::{Error, Result, refuse};
 use crate::files::{Claim, Context, Entry, Format, Input, grown_header, read_claims, write_grown};
-use crate::pattern::Pattern;
+use crate::pattern::{Form, Pattern};
 use crate::slime::Rule;
 
 /// Rows are read a batch at a time, and each thread grows a piece of it at a time.
@@ -129,8 +129,9 @@ impl<W: Write> Refining<'_, '_, W> {
             self.refined.pattern_assumed = true;
             control.note("The file names no pattern, so its hits are taken as 3x3");
         }
-        let subject = (rule.unwrap_or(self.context.rule), named.unwrap_or(&self.default));
-        if subject.1.slime_cells().is_empty() {
+        let (rule, drawn) = (rule.unwrap_or(self.context.rule), named.unwrap_or(&self.default));
+        let subject = &Subject { rule, drawn, forms: Default::default() };
+        if drawn.slime_cells().is_empty() {
             refuse!("the pattern has no # cell to grow from");
         }
         let (growth, format) = (*growth, self.format);
@@ -148,6 +149,22 @@ impl<W: Write> Refining<'_, '_, W> {
     }
 }
 
+/// What a batch's rows are hits of.
+struct Subject<'a> {
+    rule: Rule,
+    drawn: &'a Pattern,
+    forms: [OnceLock<Pattern>; Form::NAMES.len()],
+}
+
+impl Subject<'_> {
+    #[inline]
+    fn pattern(&self, form: Option<Form>) -> &Pattern {
+        form.map_or(self.drawn, |form| {
+            self.forms[form.number()].get_or_init(|| self.drawn.in_form(form))
+        })
+    }
+}
+
 /// One thread's share of a batch, with buffers that last from batch to batch.
 #[derive(Default)]
 struct Piece {
@@ -159,17 +176,18 @@ impl Piece {
     fn grow(
         &mut self,
         growth: Growth,
-        subject: (Rule, &Pattern),
+        subject @ &Subject { rule, .. }: &Subject,
         claims: &[Claim],
         format: Format,
     ) -> Refined {
-        let mut refined = Refined { has_bedrock: !subject.0.uses_seed(), ..Refined::default() };
+        let mut refined = Refined { has_bedrock: !rule.uses_seed(), ..Refined::default() };
         self.rows.clear();
-        for &Claim { line, position, seed, mismatches } in claims {
-            if let Some(grown) = self.grower.grow(growth, subject, (seed, position), mismatches) {
-                write_grown(&grown, subject.0, growth, format, &mut self.rows);
+        for &Claim { line, position, seed, mismatches, form } in claims {
+            let sought = (rule, subject.pattern(form));
+            if let Some(grown) = self.grower.grow(growth, sought, (seed, position), mismatches) {
+                write_grown(&grown, rule, growth, format, &mut self.rows);
                 *refined.sizes.entry(grown.size).or_default() += 1;
-                refined.add_best(grown, || self.identity(subject.0, grown));
+                refined.add_best(grown, || self.identity(rule, grown));
             } else {
                 refined.false_rows += 1;
                 refined.add_false(line..=line);

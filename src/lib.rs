@@ -59,6 +59,7 @@ pub use pattern::Pattern;
 pub use picture::{ChunkMap, Ground, Tile};
 pub use questions::cluster::Goal;
 pub use questions::farm::Within;
+pub use questions::hunt::Quarry;
 #[cfg(desktop)]
 pub use search::desktop::{
     Backend, Device, Refine, Refined, Search, Summary, devices, kernel_target, merge,

@@ -71,6 +71,12 @@ impl<T: Mirror> Queue<T> {
         }
         Ok(held_all)
     }
+
+    /// The items of `part`, if they all fitted.
+    pub fn items(&mut self, gpu: &Gpu, part: &Range<usize>) -> Result<Option<Vec<T>>> {
+        let read = |own: &Self| if own.len == 0 { Ok(Vec::new()) } else { own.items.read(own.len) };
+        self.held_all(gpu, part)?.then(|| read(self)).transpose()
+    }
 }
 
 impl Queue<Report> {

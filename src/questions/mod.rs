@@ -4,6 +4,7 @@ pub(crate) mod cluster;
 pub(crate) mod farm;
 mod fft;
 pub(crate) mod hensel;
+pub(crate) mod hunt;
 mod world;
 
 use crate::error::{Result, refuse};
@@ -11,7 +12,7 @@ use crate::job::Kind;
 
 /// The registry. A search that is missing here cannot be run, so none goes untested.
 pub(crate) const KINDS: &[Kind] =
-    &[hensel::KIND, world::KIND, fft::KIND, cluster::KIND, farm::KIND];
+    &[hensel::KIND, world::KIND, fft::KIND, cluster::KIND, farm::KIND, hunt::KIND];
 
 pub(crate) fn kind(command: &str) -> Result<&'static Kind> {
     match KINDS.iter().find(|kind| kind.command == command) {

@@ -12,6 +12,7 @@ const ADVICE: &[(&str, &str)] = &[
         "That is what --any-order and --whole-world do. Move one away, and run it again like the other",
     ),
     ("an endless run of seeds", "--seeds A..B and --seed-file have an end"),
+    ("It can be done for up to radius", "Without --exact, a hunt goes best first in any area"),
     ("hardware may be at fault", "Run `slimefind selftest`"),
 ];
 

@@ -9,6 +9,7 @@ mod failure;
 mod farm;
 mod fft;
 mod hensel;
+mod hunt;
 mod input;
 mod map;
 mod picture;
@@ -34,6 +35,7 @@ Examples:
   slimefind farm 12345                  Where to build a slime farm in this world
   slimefind world 12345 --size 3        Every 3x3 of slime chunks in this world
   slimefind hensel --size 4 --limit 10  Seeds with a 4x4, nearest to the origin first
+  slimefind hunt --blocks               The best slime farm in any seed
 
 Exit status: 0 finished, 1 failed while running, 2 bad input, 130 interrupted.")]
 struct Cli {
@@ -49,6 +51,7 @@ enum Command {
     Cluster(cluster::Args),
     World(world::Args),
     Hensel(hensel::Args),
+    Hunt(hunt::Args),
     Fft(fft::Args),
     Refine(refine::Args),
     Check(check::Args),
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::Cluster(args) => args.run(&globals),
         Command::World(args) => args.run(&globals),
         Command::Hensel(args) => args.run(&globals),
+        Command::Hunt(args) => args.run(&globals),
         Command::Fft(args) => args.run(&globals),
         Command::Refine(args) => args.run(&globals),
         Command::Check(args) => args.run(&globals),

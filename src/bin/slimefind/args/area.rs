@@ -72,7 +72,7 @@ pub struct AreaArgs {
     area: Option<Vec<String>>,
     /// One position
     #[arg(long, value_name = POSITION, group = "extent")]
-    at: Option<String>,
+    pub at: Option<String>,
     /// Everything inside the world border: radius 1875000
     #[arg(long, group = "extent")]
     pub whole_world: bool,

@@ -1,0 +1,139 @@
+// `hunt`: a wheel's spokes counted in windows. src/questions/hunt/windows.rs explains them.
+//
+// A block takes a root. A thread has the low 10 bits of a lift and its top two, and a word for each
+// of eight windows, whose bits are the five in between. `peaks` gives each root's highest count
+// above its lift. `lifts` reports a root's number and each lift that clears its hurdle.
+
+#include "hunt.cuh"
+#include "tally.cuh"
+
+constexpr int THREADS = 64, WINDOWS = 8;
+constexpr u32 LIFT_BITS = 17, ROW_BITS = 9, COARSE_BITS = 15, ANGLES = 64, ANGLE_SHIFT = 26;
+// By a spoke's kind, bits 16 and 9 of its high bits, and its angle. Each entry is two `uint4`s.
+constexpr u32 ENTRIES = 8 * ANGLES;
+
+MIRRORED struct Hurdle {
+    Root root;
+    u32 least;
+};
+
+MIRRORED struct WheelArgs {
+    TargetArgs target;
+    const uint4* table;
+    u32 passes, step, runs;
+};
+
+MIRRORED struct Passed {
+    u32 item, lift;
+};
+
+template <int PLANES>
+struct Wheel {
+    // The halves of the entries lie apart, to spread over the banks. The last entry is for fillers.
+    uint4 table[2][ENTRIES + 1];
+    // A spoke's turn, but for a bit that is set for a `.`, and its high bits below that.
+    u32 spokes[PLANES == FEW ? 1 << FEW : 64 * 64];
+    u32 length;
+
+    METHOD void start(const WheelArgs& job) {
+        for (u32 index = threadIdx.x; index < 2 * ENTRIES + 2; index += THREADS) {
+            table[index % 2][index / 2] = index < 2 * ENTRIES ? job.table[index] : make_uint4(0, 0, 0, 0);
+        }
+    }
+
+    METHOD void set(const TargetArgs& target, Root root) {
+        __syncthreads();
+        if (threadIdx.x == 0) length = 0;
+        __syncthreads();
+        for (u32 cell = threadIdx.x; cell < target.count; cell += THREADS) {
+            u64 sum = root.low + term_of(target, cell, root.x, root.z);
+            if (!is_even(target.key, sum)) continue;
+            u32 turn = high_of(sum) * STEP + base_of(target.key, sum);
+            u32 kind = (turn >> (LIFT_BITS + 1)) << 1 | !target.cells[cell].slime;
+            spokes[atomicAdd(&length, 1u)] = kind << LIFT_BITS | high_of(sum) % (1 << LIFT_BITS);
+        }
+        __syncthreads();
+    }
+
+    template <bool FINE>
+    METHOD Tally<WINDOWS, PLANES> count(u64 key, u32 lift, u32 start) const {
+        u32 row_key = high_of(key) % (1 << ROW_BITS), len = length;
+        auto entry = [&](u32 index) {
+            uint4 a = table[0][index], b = table[1][index];
+            return Words<WINDOWS>{{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w}};
+        };
+        auto load = [&](u32 index) {
+            u32 spoke = spokes[index], high = spoke + lift;
+            u32 angle = (spoke - start - (high & row_key) * (2 * STEP)) >> ANGLE_SHIFT;
+            u32 first = ((spoke >> LIFT_BITS & 1) * 4 + (high >> ROW_BITS & 1)) * ANGLES + angle;
+            auto at = [&](u32 high) { return index < len ? first + (FINE ? high >> 16 & 1 : 0) * 2 * ANGLES : ENTRIES; };
+            Words<WINDOWS> words = entry(at(high)), next = FINE ? entry(at(high + (1 << COARSE_BITS))) : words;
+#pragma unroll
+            for (int word = 0; word < WINDOWS; word++) {
+                words.at[word] = __funnelshift_r(words.at[word], next.at[word], high >> (ROW_BITS + 1));
+            }
+            return words;
+        };
+        Tally<WINDOWS, PLANES> tally;
+        for (u32 index = 0; index < len; index += GROUP) tally.add(index, load);
+        return tally;
+    }
+};
+
+template <int PLANES>
+DEVICE void peaks(const WheelArgs& job, const Root* roots, u32 len, const u32* rows, u32 row_count, u32* best) {
+    __shared__ Wheel<PLANES> wheel;
+    wheel.start(job);
+    for (u32 item = blockIdx.x; item < len; item += gridDim.x) {
+        if (threadIdx.x == 0) best[item] = 0;
+        wheel.set(job.target, roots[item]);
+        u32 peak = 0;
+        for (u32 index = threadIdx.x; index < 2 * row_count; index += THREADS) {
+            u32 lift = rows[index % row_count] | index / row_count << ROW_BITS;
+            Tally<WINDOWS, PLANES> tally = wheel.template count<false>(job.target.key, lift, 0);
+#pragma unroll
+            for (int word = 0; word < WINDOWS; word++) {
+                uint2 most = tally.template extreme<true>(word);
+                peak = max(peak, most.x << LIFT_BITS | most.y << (ROW_BITS + 1) | lift);
+            }
+        }
+        for (int gap = 16; gap > 0; gap /= 2) peak = max(peak, __shfl_xor_sync(ALL_LANES, peak, gap));
+        if (lane() == 0) atomicMax(best + item, peak);
+    }
+}
+
+template <int PLANES>
+DEVICE void lifts(const WheelArgs& job, const Hurdle* hurdles, u32 len, const Queue<Passed>& passed) {
+    __shared__ Wheel<PLANES> wheel;
+    wheel.start(job);
+    for (u32 item = blockIdx.x; item < len; item += gridDim.x) {
+        wheel.set(job.target, hurdles[item].root);
+        u32 least = hurdles[item].least;
+        for (u32 index = threadIdx.x; index < job.runs << (ROW_BITS + 1); index += THREADS) {
+            u32 lift = index % (2 << ROW_BITS) | index >> (ROW_BITS + 1) << COARSE_BITS, bits = 0;
+            for (u32 pass = 0; pass < job.passes; pass++) {
+                Tally<WINDOWS, PLANES> tally = job.runs > 1 ? wheel.template count<true>(job.target.key, lift, pass * job.step)
+                                                            : wheel.template count<false>(job.target.key, lift, pass * job.step);
+#pragma unroll
+                for (int word = 0; word < WINDOWS; word++) bits |= tally.reaching(word, least);
+            }
+            for (; bits; bits &= bits - 1) passed.push({item, lift | (__ffs(bits) - 1) << (ROW_BITS + 1)});
+        }
+    }
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) peaks_of_few(WheelArgs job, const Root* roots, u32 len, const u32* rows, u32 row_count, u32* best) {
+    peaks<FEW>(job, roots, len, rows, row_count, best);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) peaks_of_many(WheelArgs job, const Root* roots, u32 len, const u32* rows, u32 row_count, u32* best) {
+    peaks<MANY>(job, roots, len, rows, row_count, best);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) lifts_of_few(WheelArgs job, const Hurdle* hurdles, u32 len, Queue<Passed> passed) {
+    lifts<FEW>(job, hurdles, len, passed);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) lifts_of_many(WheelArgs job, const Hurdle* hurdles, u32 len, Queue<Passed> passed) {
+    lifts<MANY>(job, hurdles, len, passed);
+}

@@ -1,0 +1,119 @@
+//! A hunt's engine, which is the same on both back ends but for its [`Steps`].
+
+use std::sync::{Arc, OnceLock};
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::climb::Climber;
+use super::cpu::Cpu;
+use super::exact::Flipped;
+use super::funnel::Funnel;
+use super::layout::{Hunt, Patch, Unit};
+use super::lifter::Lifter;
+use super::steps::Steps;
+use super::target::{Find, Target};
+use crate::algo::{Candidate, Engine, Harvest};
+use crate::error::Result;
+use crate::job::OnCpu;
+use crate::slime::ChunkPos;
+
+/// Patches that go through the funnel together. Fewer would judge shares on too little, and more
+/// would take memory.
+const BATCH: usize = 128;
+/// Batches in hand at once, so that a card works on one while the host sorts another.
+const ABREAST: usize = 3;
+
+pub(super) struct Hunter {
+    plan: Arc<Hunt>,
+    outline: Target,
+    host: Arc<Cpu>,
+    steps: Arc<dyn Steps>,
+    funnel: OnceLock<Funnel>,
+    climber: Climber,
+    flipped: OnceLock<Flipped>,
+    /// The best so far at the last position that was searched exactly.
+    last: Option<Find>,
+}
+
+impl Hunter {
+    pub fn new(plan: Arc<Hunt>, host: Arc<Cpu>, steps: Arc<dyn Steps>) -> Self {
+        let (outline, climber) = (plan.target.outline(), Climber::new(plan.area.rect()));
+        Self {
+            plan,
+            outline,
+            host,
+            steps,
+            funnel: OnceLock::new(),
+            climber,
+            flipped: OnceLock::new(),
+            last: None,
+        }
+    }
+
+    fn lifter<'a>(&'a self, target: &'a Target, harvest: &'a Harvest) -> Lifter<'a> {
+        Lifter { host: &self.host, steps: &*self.steps, target, harvest }
+    }
+
+    fn best_first(&self, patches: &[Patch], harvest: &Harvest) -> Result<Vec<Find>> {
+        let (rough, exact) =
+            (self.lifter(&self.outline, harvest), self.lifter(&self.plan.target, harvest));
+        let (funnel, mut finds) =
+            (self.funnel.get_or_init(|| Funnel::new(rough, self.plan.area.rect())), Vec::new());
+        for patches in patches.chunks(BATCH * ABREAST).take_while(|_| !harvest.is_abandoned()) {
+            let size = patches.len().div_ceil(patches.len().div_ceil(BATCH));
+            let batch =
+                |patches| self.climber.climb(rough, exact, &funnel.finalists(rough, patches)?);
+            finds.extend(patches.par_chunks(size).map(batch).collect::<Result<Vec<_>>>()?.concat());
+        }
+        Ok(finds)
+    }
+
+    fn exactly(&self, slices: &[(ChunkPos, u32)], harvest: &Harvest) -> Result<Vec<Find>> {
+        let lifter = self.lifter(&self.plan.target, harvest);
+        let flipped = self.flipped.get_or_init(|| Flipped::new(self.plan.rule));
+        let position = |own: &[(ChunkPos, u32)]| {
+            let (position, slices) =
+                (own[0].0, own.iter().map(|&(_, slice)| slice).collect::<Vec<_>>());
+            let last = self.last.filter(|last| last.position == position);
+            lifter.best_in(&slices, flipped, last.map_or_else(|| lifter.guess(position), Ok)?)
+        };
+        let positions: Vec<_> = slices.chunk_by(|one, other| one.0 == other.0).collect();
+        let mut finds = Vec::new();
+        for few in positions.chunks(ABREAST).take_while(|_| !harvest.is_abandoned()) {
+            finds.extend(few.par_iter().copied().map(position).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(finds)
+    }
+}
+
+impl Engine<Unit> for Hunter {
+    fn run(&mut self, units: &[Unit], harvest: &Harvest) -> Result<()> {
+        let (mut patches, mut slices) = (Vec::new(), Vec::new());
+        for &unit in units {
+            match unit {
+                Unit::Patch(patch) => patches.push(patch),
+                Unit::Slice(position, slice) => slices.push((position, slice)),
+            }
+        }
+        let finds = if patches.is_empty() {
+            let finds = self.exactly(&slices, harvest)?;
+            self.last = finds.last().copied().filter(|_| !harvest.is_abandoned());
+            finds
+        } else {
+            self.best_first(&patches, harvest)?
+        };
+        let mut basket = harvest.basket();
+        for Find { position, seed, score, spot } in finds {
+            basket.push(Candidate::scored(&self.plan.area, position, score, seed, spot));
+        }
+        Ok(())
+    }
+}
+
+impl OnCpu for Hunt {
+    fn on_cpu(self: Arc<Self>, level: Level) -> Box<dyn Engine<Unit>> {
+        let cpu = Arc::new(Cpu::new(self.rule, level));
+        Box::new(Hunter::new(self, Arc::clone(&cpu), cpu))
+    }
+}

@@ -1,0 +1,181 @@
+//! The best seeds of whole roots, exactly: windows rule out nearly every lift, and the rest are solved.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use super::cpu::Cpu;
+use super::steps::{Hurdle, Steps};
+use super::target::{Find, Target};
+use super::wheel::{LIFT_BITS, Root, Wheel};
+use super::windows::{COARSE_BITS, Grain, sampled_rows};
+use crate::algo::Harvest;
+use crate::error::Result;
+use crate::slime::turn::{LOW_BITS, LOW_MASK};
+
+/// Roots that are lifted together. Each may list every lift, so more would take memory.
+const BATCH: usize = 1 << 10;
+
+/// A root whose seeds count only if they beat `floor`, and score at least `least`.
+#[derive(Clone, Copy)]
+pub(super) struct Challenge {
+    pub root: Root,
+    pub floor: Find,
+    pub least: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lifter<'a> {
+    pub host: &'a Cpu,
+    pub steps: &'a dyn Steps,
+    pub target: &'a Target,
+    pub harvest: &'a Harvest<'a>,
+}
+
+impl Lifter<'_> {
+    /// For each challenge, the best of its floor and its root's seeds, but for any seed that a
+    /// second draw helps.
+    pub fn best_of(self, challenges: &[Challenge]) -> Result<Vec<Find>> {
+        let hurdles: Vec<_> =
+            challenges.par_iter().with_min_len(16).map(|own| self.hurdle(own)).collect();
+        let mut by_grain = BTreeMap::<_, Vec<_>>::new();
+        for (index, hurdle) in hurdles.into_iter().enumerate() {
+            if let Some((hurdle, grain)) = hurdle {
+                by_grain.entry(grain).or_default().push((index, hurdle));
+            }
+        }
+        let mut finds: Vec<_> = challenges.iter().map(|challenge| challenge.floor).collect();
+        for (grain, all) in by_grain {
+            for batch in all.chunks(BATCH * self.steps.speed().sqrt() as usize) {
+                let (indices, hurdles): (Vec<_>, Vec<_>) = batch.iter().copied().unzip();
+                let lifts = self.steps.lifts(self.target, &hurdles, grain, self.harvest)?;
+                let passed =
+                    indices.into_par_iter().zip(lifts).filter(|(_, lifts)| !lifts.is_empty());
+                let solve = |(index, lifts): (usize, Vec<u32>)| {
+                    (index, self.solve(challenges[index], &lifts, grain.is_fine))
+                };
+                for (index, find) in passed.map(solve).collect::<Vec<_>>() {
+                    finds[index] = find;
+                }
+            }
+        }
+        Ok(finds)
+    }
+
+    /// The same for just some lifts. Unless they are fine, each stands for four.
+    pub fn solve(
+        self,
+        Challenge { root, mut floor, least }: Challenge,
+        lifts: &[u32],
+        are_fine: bool,
+    ) -> Find {
+        let (rule, mut wheel) = (self.host.rule, Wheel::default());
+        let tops = if are_fine { 1 } else { 1 << (LIFT_BITS - COARSE_BITS) };
+        dispatch!(self.host.level, simd => {
+            wheel.set(rule, self.target, root);
+            for lift in lifts.iter().take_while(|_| !self.harvest.is_abandoned()) {
+                for top in 0..tops {
+                    wheel.solve(simd, (rule, self.target), lift ^ top << COARSE_BITS, least, &mut floor);
+                }
+            }
+        });
+        floor
+    }
+
+    /// The `count` roots that seem best by a sample of their lifts, each with its best lift there.
+    pub fn highest_peaks(self, roots: &[Root], count: usize) -> Result<Vec<(Root, u32)>> {
+        let (rule, target) = (self.host.rule, self.target);
+        let peaks = self.steps.peaks(target, roots, &sampled_rows(rule), self.harvest)?;
+        let rank = |(peak, &root): (u32, &Root)| {
+            let score = (peak >> LIFT_BITS) + target.dots - target.even_dots(rule, root);
+            (Reverse(score), root, peak % (1 << LIFT_BITS))
+        };
+        let mut ranked: Vec<_> = peaks.into_par_iter().zip(roots).map(rank).collect();
+        if count < ranked.len() {
+            ranked.select_nth_unstable(count);
+        }
+        Ok(ranked.into_iter().take(count).map(|(_, root, lift)| (root, lift)).collect())
+    }
+
+    /// What a root's windows must count, and the cheapest grain for that; `None` if it is hopeless.
+    fn hurdle(self, &Challenge { root, least, .. }: &Challenge) -> Option<(Hurdle, Grain)> {
+        let (rule, target) = (self.host.rule, self.target);
+        let (slime, dots, count) =
+            dispatch!(self.host.level, _simd => target.spokes_needed(rule, root, least))?;
+        let cost = |grain: &Grain| grain.cost(slime, dots, count, self.steps.speed());
+        let grain =
+            Grain::all().map(|grain| (cost(&grain), grain)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+        Some((Hurdle { root, least: count }, grain))
+    }
+}
+
+impl Find {
+    pub fn root(&self) -> Root {
+        Root::new(self.position, self.seed.bits() as u32 & LOW_MASK)
+    }
+
+    pub fn lift(&self) -> u32 {
+        (self.seed.bits() >> LOW_BITS) as u32 % (1 << LIFT_BITS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::algo::Pile;
+    use crate::job::Scene;
+    use crate::slime::{Ring, Seed48};
+
+    /// Compares a root's best seed with what `plainly` gives.
+    fn check(scene: &Scene, target: &Target, plainly: impl Fn(Lifter, Challenge) -> Find) {
+        let (host, harvest) =
+            (Cpu::new(scene.java, Level::new()), Harvest::new(Pile::default(), None));
+        let lifter = Lifter { host: &host, steps: &host, target, harvest: &harvest };
+        let floor = target.score(
+            scene.java,
+            scene.position,
+            Seed48::new(scene.seed as u64 % (1 << LOW_BITS)),
+        );
+        let best = plainly(lifter, Challenge { root: floor.root(), floor, least: 0 });
+        assert!(best.beats(&floor));
+        let challenges =
+            [0, 1].map(|more| Challenge { root: floor.root(), floor, least: best.score + more });
+        assert_eq!(lifter.best_of(&challenges).unwrap(), [best, floor], "{}", scene.round);
+    }
+
+    #[test]
+    fn windows_lose_no_roots_best_seed() {
+        let all: Vec<_> = (0..1 << LIFT_BITS).collect();
+        for round in 0..12 {
+            let mut scene = Scene::new(round);
+            let target = match round as usize % 6 {
+                0 => Target::of_ring(Ring::CHUNKS),
+                1 => Target::of_pattern(&scene.pattern(30, 20, 200)),
+                2 => Target::of_pattern(&scene.pattern(64, 300, 9)),
+                kind => Target::of_ring(Ring::blocks([24, 100, 124][kind - 3]).unwrap()),
+            };
+            check(&scene, &target, |lifter, challenge| lifter.solve(challenge, &all, true));
+        }
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn slow_a_roots_best_seed_is_the_best_of_its_billion() {
+        for (round, slime, others) in [(3, 11, 0), (7, 9, 5)] {
+            let mut scene = Scene::new(round);
+            let target = Target::of_pattern(&scene.pattern(16, slime, others));
+            check(&scene, &target, |_, Challenge { root, floor, .. }| {
+                let seeds = (0..1u64 << 30)
+                    .into_par_iter()
+                    .map(|high| Seed48::new(high << LOW_BITS | u64::from(root.low)));
+                seeds
+                    .map(|seed| target.score(scene.java, scene.position, seed))
+                    .reduce(|| floor, Find::or_better)
+            });
+        }
+    }
+}

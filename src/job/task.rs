@@ -143,9 +143,14 @@ impl<P: OnCpu + OnGpu> Task for Planned<P> {
 
 #[cfg(test)]
 impl Job {
-    /// The numbers in the cursors of its first stages, and in some units of each.
+    /// The numbers in [`Self::outlined`].
     pub(crate) fn digest(&self) -> Vec<u8> {
-        let (task, mut text) = (self.question.task(self, false).unwrap(), String::new());
+        self.outlined(false).bytes().filter(|byte| b"0123456789-, ".contains(byte)).collect()
+    }
+
+    /// The cursors of its first stages, and some units of each.
+    pub(crate) fn outlined(&self, counting: bool) -> String {
+        let (task, mut text) = (self.question.task(self, counting).unwrap(), String::new());
         let stages =
             std::iter::successors(task.outline(None), |last| task.outline(Some(last.next)));
         for stage in stages.take(60) {
@@ -153,6 +158,6 @@ impl Job {
             text += &format!("{:?} {count} ", stage.cursor);
             text.extend((0..8).map(|part| unit((count - 1) * part / 7)));
         }
-        text.bytes().filter(|byte| b"0123456789-, ".contains(byte)).collect()
+        text
     }
 }

@@ -27,14 +27,7 @@ mod tests {
 
     /// A checksum of the cursors of a job's first stages, and of some units of each.
     fn digest(job: &Job, counting: bool) -> u32 {
-        let (task, mut text) = (job.question.task(job, counting).unwrap(), String::new());
-        let stages =
-            std::iter::successors(task.outline(None), |last| task.outline(Some(last.next)));
-        for stage in stages.take(60) {
-            let (count, unit) = task.describe(stage.cursor);
-            text += &format!("{:?} {count} ", stage.cursor);
-            text.extend((0..8).map(|part| unit((count - 1) * part / 7)));
-        }
+        let text = job.outlined(counting);
         let numbers = text.split(|c: char| c != '-' && !c.is_ascii_digit());
         let numbers: Vec<_> = numbers.filter(|number| !number.is_empty()).collect();
         crc32fast::hash(numbers.join(" ").as_bytes())

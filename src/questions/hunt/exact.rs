@@ -56,7 +56,9 @@ impl Lifter<'_> {
             return Ok(best);
         }
         let outline = target.outline();
-        let keys = self.steps.roots(outline.counted_cells(), &[position], MAX_PARTS, harvest)?;
+        // Few roots of a small pattern have enough even cells to be worth a look.
+        let parts = (outline.cells.len() as u32).pow(2).next_power_of_two().min(MAX_PARTS);
+        let keys = self.steps.roots(outline.counted_cells(), &[position], parts, harvest)?;
         let roots: Vec<_> = keys.into_iter().map(|key| outline.root(position, key)).collect();
         let highest = |lifter: Self, roots: &[Root]| {
             Lifter { target: &outline, ..lifter }.highest_peaks(roots, GUESSED)
@@ -82,11 +84,13 @@ impl Lifter<'_> {
         {
             let (batch, least) =
                 (left.split_off(..size.min(left.len())).unwrap_or_default(), self.least(best));
-            let lows =
-                batch.iter().flat_map(|slice| slice * SLICE_ROOTS..(slice + 1) * SLICE_ROOTS);
-            let challenges: Vec<_> = lows
-                .map(|low| Challenge { root: Root::new(position, low), floor: best, least })
-                .collect();
+            let open = |slice: &u32| {
+                let roots = (slice * SLICE_ROOTS..(slice + 1) * SLICE_ROOTS)
+                    .map(|low| Root::new(position, low));
+                let open = roots.filter(|&root| self.target.is_open(self.host.rule, root, least));
+                dispatch!(self.host.level, _simd => open.map(|root| Challenge { root, floor: best, least }).collect::<Vec<_>>())
+            };
+            let challenges: Vec<_> = batch.par_iter().flat_map_iter(open).collect();
             best = self.best_of(&challenges)?.into_iter().fold(best, Find::or_better);
 
             let cells = self.target.cells.par_iter().zip(self.target.terms(position));

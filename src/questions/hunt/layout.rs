@@ -121,3 +121,21 @@ impl Plan for Hunt {
         self.area.positions() as f64 * self.target.position_seconds()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Area, ChunkPos, Job, Quarry, Ring};
+
+    /// Stored checkpoints and shards mean something else if this changes.
+    #[test]
+    fn layout_1_stays_as_it_is() {
+        let (ring, mut crc) = (|| Quarry::Ring(Ring::CHUNKS), crc32fast::Hasher::new());
+        let around = |radius| Area::around(ChunkPos::new(-70, 9000), radius).unwrap();
+        let strip = Area::between(ChunkPos::new(-200_000, 5), ChunkPos::new(250_000, 9)).unwrap();
+        for area in [Area::whole_world(), around(3000), around(1), strip] {
+            crc.update(&Job::hunt(ring(), area, 1).unwrap().digest());
+        }
+        crc.update(&Job::exact_hunt(ring(), around(9), 1).unwrap().digest());
+        assert_eq!(crc.finalize(), 328_191_142);
+    }
+}

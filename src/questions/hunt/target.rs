@@ -131,6 +131,13 @@ impl Target {
         root.evens(rule, &self.cells[self.slime_cells().len()..])
     }
 
+    /// A quick test that a root may be able to score `least`.
+    #[inline(always)]
+    pub fn is_open(&self, rule: Java, root: Root, least: u32) -> bool {
+        let heaviest = if self.spots.is_some() { 256 } else { 1 };
+        root.evens(rule, self.slime_cells()) * heaviest + self.dots >= least
+    }
+
     /// A root's numbers of `#` and `.` spokes, and how many of them must fall well for a score of
     /// `least`; `None` if even all would not do.
     #[inline(always)]

@@ -21,7 +21,7 @@ use crate::slime::{ChunkPos, Java};
 use lifts::Spokes;
 use roots::Parities;
 
-/// The planes that count up to 255 cells, which any ring fits, and up to 64×64.
+/// The planes that count up to 255 cells, and up to 64×64.
 pub(super) const FEW: usize = 8;
 const MANY: usize = 13;
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use common::{ISOLATED, around, figure, number_after, peer, report, slimefind, solid, time};
-use slimefind::{Area, Backend, ChunkPos, Ending, Goal, Job, Ring, Search, Seeds};
+use slimefind::{Area, Backend, ChunkPos, Ending, Event, Goal, Job, Quarry, Ring, Search, Seeds};
 
 /// How long a peer that would not finish is left to run.
 const PEER_SECONDS: f64 = 5.0;
@@ -26,6 +26,7 @@ fn main() {
         ("cluster", cluster),
         ("farm", farm),
         ("bedrock", bedrock),
+        ("hunt", hunt),
         ("memory", memory),
     ]);
 }
@@ -178,6 +179,36 @@ fn bedrock(folder: &Path) {
     }
 }
 
+/// The time to a score that others have reached. The plain rule confirms each row.
+fn hunt(_: &Path) {
+    let job = Job::exact_hunt(Quarry::Ring(Ring::CHUNKS), around(325, -533, 0), 1).unwrap();
+    let [ours, on_cpu] = [Backend::Cuda, Backend::Cpu]
+        .map(|backend| Search::new(&job).backend(backend).count().unwrap());
+    assert_eq!(ours.best, on_cpu.best);
+    figure("one position, exact", "s", ours.elapsed.as_secs_f64());
+
+    let (blocks, world, near) =
+        (|y| Ring::blocks(y).unwrap(), Area::whole_world(), around(0, 0, 1000));
+    for (ring, area, wanted) in [
+        (blocks(24), world, 20_505),
+        (blocks(0), world, 19_649),
+        (Ring::CHUNKS, near, 67),
+        (blocks(0), near, 17_083),
+    ] {
+        let (job, is_reached) =
+            (Job::hunt(Quarry::Ring(ring), area, 1).unwrap(), AtomicBool::new(false));
+        let watch = |event: Event| {
+            if matches!(event, Event::Best(hit) if hit.score >= wanted) {
+                is_reached.store(true, Ordering::Relaxed);
+            }
+        };
+        let search = Search::new(&job).backend(Backend::Cuda).time_limit(Duration::from_secs(150));
+        let summary = search.stop_on(&is_reached).observe(watch).count().unwrap();
+        assert!(summary.best[0].score >= wanted, "{wanted} was not reached");
+        figure(&format!("{wanted} in {ring}, {area}"), "s", summary.elapsed.as_secs_f64());
+    }
+}
+
 /// The peaks of jobs that fill every buffer, beside that of one that fills none.
 fn memory(folder: &Path) {
     std::fs::write(folder.join("pattern.txt"), "#.").unwrap();
@@ -188,6 +219,7 @@ fn memory(folder: &Path) {
         "world 1 --size 1 --limit 20000000 -o c.txt",
         "fft --seeds 0..99 --count",
         "cluster 1 --min 20 --count",
+        "hunt --blocks --seconds 5 -o e.txt",
         "world --bedrock --size 2 --limit 20000000 --whole-world -o d.txt",
     ] {
         let is_done = AtomicBool::new(false);

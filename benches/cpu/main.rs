@@ -4,6 +4,7 @@ mod bedrock;
 mod biomes;
 #[path = "../common/mod.rs"]
 mod common;
+mod hunt;
 mod scalar;
 
 use std::fs;
@@ -21,6 +22,7 @@ fn main() {
         ("world", world),
         ("fft", fft),
         ("cluster", cluster),
+        ("hunt", hunt::hunt),
         ("farm", |folder| common::farm("cpu", "--within 100000", "--radius 6250", folder)),
         ("biomes", biomes::biomes),
         ("bedrock", bedrock::bedrock),

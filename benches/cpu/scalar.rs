@@ -92,3 +92,21 @@ pub fn score(cells: &[Cell], side: usize, seed: i64, area: Area, allowed: u16) -
     };
     rows.windows(side).map(count).sum()
 }
+
+/// The most even cells that an arc can cover at any lift of a root, as far as 32 bins can tell.
+pub fn binned(terms: &[u64], root: u64) -> u32 {
+    let even: Vec<_> = terms.iter().filter(|&&term| draw(root, term).is_multiple_of(2)).collect();
+    let most = |lift: u64| {
+        let mut bins = [0u32; 32];
+        for &&term in &even {
+            bins[(draw(lift << 18 | root, term).wrapping_mul(TWO_FIFTHS) >> 27) as usize] += 1;
+        }
+        let mut window: u32 = bins[..8].iter().sum();
+        let slide = |first: usize| {
+            window = window + bins[(first + 8) % 32] - bins[first];
+            window
+        };
+        (0..32).map(slide).max().unwrap_or(0)
+    };
+    (0..1 << 17).map(most).max().unwrap_or(0)
+}

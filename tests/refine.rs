@@ -91,6 +91,7 @@ fn damaged_results_are_named_and_the_old_output_stays() {
     folder.write("out.txt", "earlier");
     for (text, cause) in [
         ("chunkX,chunkZ,seed\n3401,6057,1.00104E+14", "line 2: a spreadsheet has rounded the seed"),
+        ("x,z,seed,note\n3.4E+3,6.1E+3,1E+14,best", "line 2: a spreadsheet has rounded"),
         ("7918,6680,12345\n\n7918,6680", "line 3: expected chunkX,chunkZ,seed"),
         ("79l8,6680,12345", "line 1: the chunkX \"79l8\""),
         ("x,z,seed\n#N/A,6680,12345", "line 2: a spreadsheet has saved the error #N/A"),

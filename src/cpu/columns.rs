@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
 use super::bedrock::{self, CODE_SECONDS, CODES, Table};
+use super::draws::{Shared, Terms, divide_by_ten};
 use super::ones;
 use crate::slime::bedrock::column_code;
-use crate::slime::java::{FIRST_REJECTED, INCREMENT, MULTIPLIER, x_term, z_term};
-use crate::slime::turn::{ARC, FIFTH};
+use crate::slime::java::{FIRST_REJECTED, x_term, z_term};
 use crate::slime::{ChunkPos, Edition, Java, SlimeMap};
 
 /// Columns are made in groups of this many, so buffers are a multiple of it long.
@@ -78,32 +78,19 @@ impl Source {
 }
 
 /// Sets the bits of the slime chunks, second draws included.
-///
-/// A sum is held as its low 16 bits and the 32 above, so that the draw takes 32-bit lanes only.
 #[inline(always)]
 pub(crate) fn java<S: Simd>(simd: S, rule: Java, seed: i64, corner: ChunkPos, words: &mut [u64]) {
-    let halves = |sum: u64| (sum as u32 & 0xFFFF, (sum >> 16) as u32);
-    let (key_low, key_high) = halves(rule.key());
-    let (factor_low, factor_high) = halves(MULTIPLIER);
     let rows: [_; 64] =
-        from_fn(|row| halves(z_term(corner.z + row as i32).wrapping_add(seed as u64)));
+        from_fn(|row| Shared::new(simd, z_term(corner.z + row as i32).wrapping_add(seed as u64)));
     for (x, words) in (corner.x..).step_by(LANES).zip(words.chunks_exact_mut(LANES)) {
-        let x_low = u32x16::from_fn(simd, |lane| halves(x_term(x + lane as i32)).0);
-        let x_high = u32x16::from_fn(simd, |lane| halves(x_term(x + lane as i32)).1);
+        let terms = Terms::new(simd, from_fn(|lane| x_term(x + lane as i32)));
         let mut planes = [u32x16::splat(simd, 0); 2];
         let mut greatest = u32x16::splat(simd, 0);
         for (plane, rows) in planes.iter_mut().zip(rows.chunks_exact(32)) {
-            for &(z_low, z_high) in rows.iter().rev() {
-                let sum = x_low + z_low;
-                let (low, high) =
-                    ((sum & 0xFFFF) ^ key_low, (x_high + z_high + (sum >> 16)) ^ key_high);
-                let carried = (low * factor_low + INCREMENT as u32) >> 16;
-                let draw = (high * MULTIPLIER as u32 + low * factor_high + carried) >> 1;
-                greatest = greatest.max(draw);
-                // Only an even multiple of 5 gives a quotient that is small and even.
-                let quotient = draw * FIFTH;
-                let is_slime = (quotient | quotient << 31).simd_lt(ARC / 2);
-                *plane = *plane + *plane - is_slime.to_vector().bitcast::<u32x16<S>>();
+            for &row in rows.iter().rev() {
+                let draws = terms.first_draws(simd, rule, row);
+                greatest = greatest.max(draws);
+                *plane = *plane + *plane - divide_by_ten(draws).to_vector().bitcast::<u32x16<S>>();
             }
         }
         for (lane, word) in words.iter_mut().enumerate() {

@@ -3,6 +3,8 @@
 
 mod bedrock;
 pub(crate) mod columns;
+mod draws;
+pub(crate) mod running;
 
 use fearless_simd::Level;
 

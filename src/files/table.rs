@@ -186,7 +186,7 @@ impl Table<'_> {
             if self.titles.iter().any(|title| title == line) {
                 return Ok(ControlFlow::Continue(()));
             }
-            if !self.has_rows && self.titles.len() < 20 && is_title(line) {
+            if !self.has_rows && self.titles.len() < 20 && is_title(line) && !self.fits(&fields) {
                 self.titles.push(line.into());
                 let (name, title) = (self.name.display(), quoted(line));
                 return each(Line::Skipped(&format!(
@@ -199,6 +199,13 @@ impl Table<'_> {
         }
         self.has_rows = true;
         each(Line::Row(Row { fields: &fields, numbers: &[], columns: &self.columns }))
+    }
+
+    /// Whether these fields are the header's, with something like a number in a named column.
+    fn fits(&self, fields: &[&str]) -> bool {
+        let is_numeric = |field: &str| field.trim_start_matches('-').starts_with(char::is_numeric);
+        let mut named = self.columns.iter().zip(fields).filter(|(column, _)| column.is_some());
+        fields.len() == self.columns.len() && named.any(|(_, field)| is_numeric(field))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `cluster` on the CPU. Centres are counted only where a bound on several columns at once passes.
+//! `cluster` on the CPU. Centres are counted only where a bound on 2×2 of them passes.
 
 mod sites;
 mod totals;
@@ -19,22 +19,20 @@ use crate::questions::cluster::{Batch, Cluster, Sweep};
 use crate::slime::Rect;
 use totals::{HEIGHT, Runs, Threshold, Totals, WIDTH};
 
-/// Columns of centres that one count bounds. More would let too many bounds pass.
-const GROUP: usize = 4;
 /// Seeds between two looks at the harvest's ceiling, which all threads would otherwise queue for.
 const SEEDS_PER_LOOK: u64 = 64;
 
 pub(super) struct CpuCluster {
     plan: Arc<Cluster>,
     level: Level,
-    /// The union of the masks of a group of columns or, for the fewest, their intersection.
+    /// The union of the masks of 2×2 centres or, for the fewest, their intersection.
     bound: Runs,
     judge: Judge,
 }
 
 impl CpuCluster {
     pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
-        let (bound, judge) = (Runs::new(&plan.scorer, GROUP), Judge::new(Arc::clone(&plan), level));
+        let (bound, judge) = (Runs::of_four(&plan.scorer), Judge::new(Arc::clone(&plan), level));
         Self { plan, level, bound, judge }
     }
 
@@ -88,14 +86,22 @@ impl CpuCluster {
         mut offer: impl FnMut(Candidate),
     ) {
         let threshold = Threshold::new(&self.plan.scorer, worst);
-        for group in (0..width).step_by(GROUP) {
-            for top in (0..height).step_by(64) {
-                let at = |column: usize| totals.corner.offset(column as i32, top as i32);
-                if threshold.passing(totals.counts(simd, &self.bound, at(group)), height - top) == 0
-                {
+        for west in (0..width).step_by(2) {
+            for north in (0..height).step_by(128) {
+                let at =
+                    |column: usize, row: usize| totals.corner.offset(column as i32, row as i32);
+                let bounds = totals.bounds(simd, &self.bound, at(west, north));
+                let passing = threshold.passing(bounds, (height - north).div_ceil(2));
+                if passing == 0 {
                     continue;
                 }
-                for at in (group..width.min(group + GROUP)).map(at) {
+                for quarter in 0..4 {
+                    let (column, half) = (west + quarter % 2, quarter / 2);
+                    if column == width || (passing >> (32 * half)) as u32 == 0 {
+                        continue;
+                    }
+                    let top = north + 64 * half;
+                    let at = at(column, top);
                     let counts = totals.counts(simd, &self.judge.mask, at);
                     for lane in ones(threshold.passing(counts, height - top)) {
                         let (center, masked) = (at.offset(0, lane as i32), counts[lane as usize]);

@@ -42,7 +42,7 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
-        Self { mask: Runs::new(&plan.scorer, 1), plan, level, known: Mutex::default() }
+        Self { mask: Runs::of_center(&plan.scorer), plan, level, known: Mutex::default() }
     }
 
     /// Puts the hits of `units` into `harvest`. `sweep` gives every centre that some batches want.

@@ -1,13 +1,15 @@
 //! Counting the slime chunks under a mask, for 64 centres of a column at once.
 //!
 //! Running totals of the slime chunks from west to east, a byte each, give the count in any run
-//! of a row as a difference. The mask is about 20 runs.
+//! of a row as a difference. The mask is about 20 runs. Totals of pairs of rows bound 256 centres with
+//! half as many.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64, u64x8};
+use fearless_simd::{u8x32, u8x64};
 
 use crate::cpu::columns::{LANES, Source};
 use crate::cpu::ones;
+use crate::cpu::running::Band;
 use crate::questions::cluster::{Columns, SIDE, Scorer};
 use crate::slime::{ChunkPos, Ring};
 
@@ -17,27 +19,49 @@ const MARGIN: usize = SIDE - 1;
 /// The centres that totals are held for at a time. All of them fit the L2 cache.
 pub(super) const WIDTH: usize = 128;
 pub(super) const HEIGHT: usize = ROWS - MARGIN;
-/// Bytes from one column's totals to the next one's. The spare vector takes reads past the end.
-const STRIDE: usize = ROWS + 64;
+/// A column has its rows' totals, their pairs', and a spare vector for reads past the end.
+const STRIDE: usize = ROWS + ROWS / 2 + 64;
+/// So many bytes hold a vector at any offset of a run, which then needs no check.
+const REACH: usize = u16::MAX as usize + 64;
 
 /// Where each run of a mask starts and ends among the totals.
-pub(super) struct Runs(Vec<[usize; 2]>);
+pub(super) struct Runs(Vec<[u16; 2]>);
 
 impl Runs {
-    /// The mask that bounds the counts of so many centres side by side.
-    pub fn new(scorer: &Scorer, centers: usize) -> Self {
-        let edges = (0..SIDE).flat_map(|row| {
-            let own: u32 = (0..SIDE).map(|x| (scorer.mask[x] >> row & 1) << x).sum();
-            let bits = scorer.bound((0..centers).map(|shift| own << shift));
-            ones(bits ^ bits << 1).map(move |column| column as usize * STRIDE + row)
+    /// The scorer's own mask.
+    pub fn of_center(scorer: &Scorer) -> Self {
+        Self::new((0..SIDE).map(|row| (row, mask_row(scorer, row))))
+    }
+
+    /// The mask, over pairs of rows, that bounds the counts of 2×2 centres.
+    pub fn of_four(scorer: &Scorer) -> Self {
+        Self::new((0..SIDE.div_ceil(2)).map(|pair| {
+            // For the southern centres, the pair is one row further north in the mask.
+            let rows = [2 * pair + 1, 2 * pair, (2 * pair).wrapping_sub(1)];
+            let rows = rows.into_iter().map(|row| mask_row(scorer, row));
+            (ROWS + pair, scorer.bound(rows.flat_map(|bits| [bits, bits << 1])))
+        }))
+    }
+
+    /// From rows, each with its offset in a column and a bit for each chunk from the west.
+    fn new(rows: impl Iterator<Item = (usize, u32)>) -> Self {
+        let edges = rows.flat_map(|(offset, bits)| {
+            ones(bits ^ bits << 1).map(move |column| (column as usize * STRIDE + offset) as u16)
         });
         Self(edges.collect::<Vec<_>>().as_chunks().0.to_vec())
     }
 }
 
-/// The totals around a rectangle of centres.
+fn mask_row(scorer: &Scorer, row: usize) -> u32 {
+    if row < SIDE { (0..SIDE).map(|x| (scorer.mask[x] >> row & 1) << x).sum() } else { 0 }
+}
+
+/// The totals around a rectangle of centres. They are all made at one vector level.
 pub(super) struct Totals {
     bytes: Vec<u8>,
+    /// Where the first column starts, which is on a cache line.
+    origin: usize,
+    band: Band,
     /// The north-west centre.
     pub corner: ChunkPos,
     height: usize,
@@ -45,13 +69,16 @@ pub(super) struct Totals {
 
 impl Totals {
     pub fn new() -> Self {
-        Self { bytes: vec![0; (SIDE + WIDTH) * STRIDE], corner: ChunkPos::default(), height: 0 }
+        let bytes = vec![0; 64 + WIDTH * STRIDE + REACH];
+        let origin = bytes.as_ptr().addr().wrapping_neg() % 64;
+        Self { bytes, origin, band: Band::default(), corner: ChunkPos::default(), height: 0 }
     }
 
     /// Covers up to [`WIDTH`] by [`HEIGHT`] centres.
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, source: &Source, corner: ChunkPos, size: [usize; 2]) {
         (self.corner, self.height) = (corner, size[1]);
+        self.band.cover(simd, corner.z - Ring::REACH, self.height + MARGIN);
         self.add(simd, source, 0, size[0] + MARGIN);
     }
 
@@ -59,49 +86,54 @@ impl Totals {
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, source: &Source, width: usize) {
         self.corner = self.corner.offset(WIDTH as i32, 0);
-        self.bytes.copy_within(WIDTH * STRIDE.., 0);
+        self.bytes[self.origin..].copy_within(WIDTH * STRIDE..(WIDTH + SIDE) * STRIDE, 0);
         self.add(simd, source, MARGIN, width);
     }
 
-    /// Continues the totals by `count` columns of chunks, from column `first`.
+    /// Continues the totals by `count` columns of chunks from column `first`, and by one more if the
+    /// last centre would have no partner.
     #[inline(always)]
     fn add<S: Simd>(&mut self, simd: S, source: &Source, first: usize, count: usize) {
-        let words = &mut [0; WIDTH + MARGIN][..count.next_multiple_of(LANES)];
-        let totals = &mut self.bytes[first * STRIDE..];
-        for top in (0..self.height + MARGIN).step_by(64) {
-            let corner = self.corner.offset(first as i32 - Ring::REACH, top as i32 - Ring::REACH);
-            source.fill(simd, corner, words);
-            let mut total = u8x64::from_slice(simd, &totals[top..][..64]);
-            for (column, word) in totals[STRIDE..].chunks_exact_mut(STRIDE).zip(words.iter()) {
-                let bytes = word.to_le_bytes();
-                total += u64x8::from_fn(simd, |lane| SPREAD[usize::from(bytes[lane])])
-                    .bitcast::<u8x64<S>>();
-                total.store_slice(&mut column[top..][..64]);
+        let (columns, _) = self.bytes[self.origin..].as_chunks_mut::<STRIDE>();
+        let end = first + count.next_multiple_of(2);
+        for west in (first..end).step_by(LANES) {
+            let columns = &mut columns[west..=end.min(west + LANES)];
+            self.band.add_up(simd, source, self.corner.x + west as i32 - Ring::REACH, columns);
+            for column in &mut columns[usize::from(west > 0)..] {
+                let (rows, pairs) = column.split_at_mut(ROWS);
+                let rows = rows[..(self.height + MARGIN).next_multiple_of(128)].chunks_exact(128);
+                for (rows, pairs) in rows.zip(pairs.chunks_exact_mut(64)) {
+                    let (even, odd) = u8x64::from_slice(simd, &rows[..64])
+                        .deinterleave(u8x64::from_slice(simd, &rows[64..]));
+                    (even + odd).store_slice(pairs);
+                }
             }
         }
     }
 
+    /// The totals from those of `center`, with so many rows to a byte.
     #[inline(always)]
-    fn from(&self, center: ChunkPos) -> &[u8] {
+    fn from(&self, center: ChunkPos, rows: usize) -> &[u8] {
         let (column, row) = (center.x - self.corner.x, center.z - self.corner.z);
-        &self.bytes[column as usize * STRIDE + row as usize..]
+        &self.bytes[self.origin + column as usize * STRIDE + row as usize / rows..][..REACH]
     }
 
-    /// The counts from `center` southward. The totals wrap, which only one over 255 would notice.
+    /// The counts from `center` southward.
     #[inline(always)]
-    pub fn counts<S: Simd>(&self, simd: S, Runs(runs): &Runs, center: ChunkPos) -> u8x64<S> {
-        let (totals, mut counts) = (self.from(center), u8x64::splat(simd, 0));
-        for &[start, end] in runs {
-            counts += u8x64::from_slice(simd, &totals[end..][..64]);
-            counts -= u8x64::from_slice(simd, &totals[start..][..64]);
-        }
-        counts
+    pub fn counts<S: Simd>(&self, simd: S, of_center: &Runs, center: ChunkPos) -> u8x64<S> {
+        under(simd, of_center, self.from(center, 1))
+    }
+
+    /// The bounds for each 2×2 centres from `center`, which is in an even row and column, southward.
+    #[inline(always)]
+    pub fn bounds<S: Simd>(&self, simd: S, of_four: &Runs, center: ChunkPos) -> u8x64<S> {
+        under(simd, of_four, self.from(center, 2))
     }
 
     /// The slime chunks around `center`.
     #[inline(always)]
     pub fn columns<S: Simd>(&self, simd: S, center: ChunkPos) -> Columns {
-        let (totals, mut columns) = (self.from(center), [0; SIDE]);
+        let (totals, mut columns) = (self.from(center, 1), [0; SIDE]);
         let mut west = u8x32::from_slice(simd, &totals[..32]);
         for (index, column) in columns.iter_mut().enumerate() {
             let east = u8x32::from_slice(simd, &totals[(index + 1) * STRIDE..][..32]);
@@ -109,6 +141,17 @@ impl Totals {
         }
         columns
     }
+}
+
+/// The totals wrap, which only a count over 255 would notice.
+#[inline(always)]
+fn under<S: Simd>(simd: S, Runs(runs): &Runs, totals: &[u8]) -> u8x64<S> {
+    let mut counts = u8x64::splat(simd, 0);
+    for &[start, end] in runs {
+        counts += u8x64::from_slice(simd, &totals[end.into()..][..64]);
+        counts -= u8x64::from_slice(simd, &totals[start.into()..][..64]);
+    }
+    counts
 }
 
 /// The masked counts with which a centre can be at some shortfall or better.
@@ -131,14 +174,3 @@ impl Threshold {
         (counts - self.least).simd_le(self.span).to_bitmask() & u64::MAX >> (64 - len.min(64))
     }
 }
-
-/// A byte's bits as eight bytes.
-static SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        table[byte] = table[byte >> 1] << 8 | (byte & 1) as u64;
-        byte += 1;
-    }
-    table
-};

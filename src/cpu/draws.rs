@@ -1,0 +1,103 @@
+//! Java's first draw, for 16 chunks at once.
+//!
+//! The chunks share one term of their sums, that of a row or a column, and each has another of its own.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask32x16, u32x16};
+
+use crate::slime::Java;
+use crate::slime::java::{INCREMENT, MULTIPLIER};
+use crate::slime::turn::{ARC, FIFTH};
+
+/// A term as its low 16 bits and the 32 above, so that the draw takes 32-bit lanes only.
+#[inline(always)]
+fn halves(term: u64) -> [u32; 2] {
+    [term as u32 & 0xFFFF, (term >> 16) as u32]
+}
+
+/// The term that 16 chunks share, in the form that a vector level wants.
+#[derive(Clone, Copy)]
+pub(super) struct Shared([u32; 2]);
+
+impl Shared {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, term: u64) -> Self {
+        Self(if whole::is_at(simd) { bytemuck::cast(term) } else { halves(term) })
+    }
+}
+
+/// Their own terms, likewise.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Terms([[u32; 16]; 2]);
+
+impl Terms {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, terms: [u64; 16]) -> Self {
+        if whole::is_at(simd) {
+            return Self(bytemuck::cast(terms));
+        }
+        Self([terms.map(|term| halves(term)[0]), terms.map(|term| halves(term)[1])])
+    }
+
+    #[inline(always)]
+    pub fn first_draws<S: Simd>(&self, simd: S, rule: Java, shared: Shared) -> u32x16<S> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = simd.level().as_avx512() {
+            let states = whole::states(avx512, rule.key(), self.0, bytemuck::cast(shared.0));
+            return u32x16::from_slice(simd, &states) >> 1;
+        }
+        let ([key_low, key_high], [factor_low, factor_high]) =
+            (halves(rule.key()), halves(MULTIPLIER));
+        let sum = u32x16::from_slice(simd, &self.0[0]) + shared.0[0];
+        let low = (sum & 0xFFFF) ^ key_low;
+        let high = (u32x16::from_slice(simd, &self.0[1]) + shared.0[1] + (sum >> 16)) ^ key_high;
+        let carried = (low * factor_low + INCREMENT as u32) >> 16;
+        (high * MULTIPLIER as u32 + low * factor_high + carried) >> 1
+    }
+}
+
+/// Only an even multiple of 5 gives a quotient that is small and even.
+#[inline(always)]
+pub(super) fn divide_by_ten<S: Simd>(draws: u32x16<S>) -> mask32x16<S> {
+    let quotient = draws * FIFTH;
+    (quotient | quotient << 31).simd_lt(ARC / 2)
+}
+
+/// AVX-512 has an instruction for a product of 52 bits, so there terms stay whole.
+#[cfg(target_arch = "x86_64")]
+mod whole {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::*;
+
+    #[inline(always)]
+    pub fn is_at<S: Simd>(simd: S) -> bool {
+        simd.level().as_avx512().is_some()
+    }
+
+    fearless_simd::kernel!(
+        /// The top 32 of the 48 bits of each next state.
+        #[inline]
+        pub fn states(avx512: Avx512, key: u64, terms: [[u32; 16]; 2], shared: u64) -> [u32; 16] {
+            let splat = |word: u64| _mm512_set1_epi64(word as i64);
+            let state = |terms: [u32; 16]| {
+                let sums = _mm512_add_epi64(cast(terms), splat(shared));
+                let scrambled = _mm512_xor_si512(sums, splat(key));
+                _mm512_madd52lo_epu64(splat(INCREMENT), scrambled, splat(MULTIPLIER))
+            };
+            let middles: [u16; 32] = std::array::from_fn(|at| (at / 2 * 4 + at % 2 + 1) as u16);
+            cast(_mm512_permutex2var_epi16(state(terms[0]), cast(middles), state(terms[1])))
+        }
+    );
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod whole {
+    #[inline(always)]
+    pub fn is_at<S>(_: S) -> bool {
+        false
+    }
+}

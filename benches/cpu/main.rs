@@ -131,22 +131,25 @@ fn fft(_: &Path) {
 fn cluster(folder: &Path) {
     let arguments =
         "cluster 12345 --min 45 --area -20000 -20000 19999 19999 --backend cpu --threads 1 -o -";
-    let (ours, centres) = (time(&slimefind(), arguments, folder, TO_THE_END), 1.6e9);
     let rows = |text: &str| {
         text.lines()
             .filter(|line| line.ends_with(|c: char| c.is_ascii_digit()) && !line.starts_with('#'))
             .count()
     };
-    assert_eq!(rows(&ours.stdout), 77);
-    let radar = peer("slimeradar")
-        .map(|radar| time(&radar, "-q -j 1 -f csv 12345 20000 45", folder, TO_THE_END));
-    radar.iter().for_each(|radar| assert_eq!(rows(&radar.stdout), 77));
-    report(
-        "threshold 45",
-        "centres",
-        centres / ours.seconds,
-        radar.map(|radar| ("SlimeRadar", centres / radar.seconds)),
-    );
+    let seconds = |program: &Path, arguments| {
+        let run = time(program, arguments, folder, TO_THE_END);
+        assert_eq!(rows(&run.stdout), 77);
+        run.seconds
+    };
+    // The best of five, in turns, so that a busy spell slows both.
+    let (radar, mut ours, mut theirs) = (peer("slimeradar"), f64::INFINITY, f64::INFINITY);
+    for _ in 0..5 {
+        ours = ours.min(seconds(&slimefind(), arguments));
+        if let Some(radar) = &radar {
+            theirs = theirs.min(seconds(radar, "-q -j 1 -f csv 12345 20000 45"));
+        }
+    }
+    report("threshold 45", "centres", 1.6e9 / ours, radar.map(|_| ("SlimeRadar", 1.6e9 / theirs)));
 }
 
 fn refine(folder: &Path) {

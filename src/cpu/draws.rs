@@ -3,7 +3,7 @@
 //! The chunks share one term of their sums, that of a row or a column, and each has another of its own.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u32x16};
+use fearless_simd::{mask32x16, u8x64, u32x16};
 
 use crate::slime::Java;
 use crate::slime::java::{INCREMENT, MULTIPLIER};
@@ -57,6 +57,30 @@ impl Terms {
     }
 }
 
+/// A byte for each of 64 chunks, which is 1 if its first draw divides by 10. Each lane of 32 bits
+/// has a chunk from each of `four` in turn. `greatest` keeps up with the draws.
+#[inline(always)]
+pub(super) fn bytes<S: Simd>(
+    simd: S,
+    (rule, shared): (Java, Shared),
+    four: &[Terms; 4],
+    greatest: &mut u32x16<S>,
+) -> u8x64<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        let [bytes, states] = whole::bytes(avx512, rule.key(), four, bytemuck::cast(shared.0));
+        *greatest = greatest.max(u32x16::from_slice(simd, &states) >> 1);
+        return u32x16::from_slice(simd, &bytes).bitcast();
+    }
+    let mut bytes = u32x16::splat(simd, 0);
+    for (byte, terms) in four.iter().enumerate() {
+        let draws = terms.first_draws(simd, rule, shared);
+        *greatest = greatest.max(draws);
+        bytes |= divide_by_ten(draws).to_vector().bitcast::<u32x16<S>>() & 1 << (8 * byte);
+    }
+    bytes.bitcast()
+}
+
 /// Only an even multiple of 5 gives a quotient that is small and even.
 #[inline(always)]
 pub(super) fn divide_by_ten<S: Simd>(draws: u32x16<S>) -> mask32x16<S> {
@@ -90,6 +114,29 @@ mod whole {
             };
             let middles: [u16; 32] = std::array::from_fn(|at| (at / 2 * 4 + at % 2 + 1) as u16);
             cast(_mm512_permutex2var_epi16(state(terms[0]), cast(middles), state(terms[1])))
+        }
+    );
+
+    fearless_simd::kernel!(
+        /// The bytes, and each lane's greatest state.
+        ///
+        /// Those 32 bits are twice the draw and one more bit, so a chunk is slime if they are 0 or 1
+        /// modulo 20. Every power of 256 is 16 modulo 20, so one instruction brings them below 2^14.
+        /// Times a twentieth of 2^16, rounded up, that errs by less than a twentieth.
+        #[inline]
+        pub fn bytes(avx512: Avx512, key: u64, four: &[Terms; 4], shared: u64) -> [[u32; 16]; 2] {
+            const TWENTIETH: i16 = 3277;
+            let state = |at: usize| -> __m512i { cast(states(avx512, key, four[at].0, shared)) };
+            let [a, b, c, d] = [state(0), state(1), state(2), state(3)];
+            let add = |sum, state| _mm512_dpbusd_epi32(sum, state, _mm512_set1_epi32(0x1010_1001));
+            let are_slime = |low, high| {
+                let both = add(_mm512_slli_epi32::<16>(add(_mm512_setzero_si512(), high)), low);
+                let turns = _mm512_mullo_epi16(both, _mm512_set1_epi16(TWENTIETH));
+                _mm512_cmplt_epu16_mask(turns, _mm512_set1_epi16(2 * TWENTIETH))
+            };
+            let even = _mm512_maskz_set1_epi16(are_slime(a, c), 1);
+            let bytes = _mm512_mask_add_epi16(even, are_slime(b, d), even, _mm512_set1_epi16(256));
+            cast([bytes, _mm512_max_epu32(_mm512_max_epu32(a, b), _mm512_max_epu32(c, d))])
         }
     );
 }

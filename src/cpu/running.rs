@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};
 
 use super::columns::{LANES, Source};
-use super::draws::{Shared, Terms, divide_by_ten};
+use super::draws::{self, Shared, Terms};
 use crate::slime::ChunkPos;
 use crate::slime::java::{FIRST_REJECTED, x_term, z_term};
 
@@ -50,14 +50,8 @@ impl Band {
                 let (west, east) = columns.split_at_mut(column);
                 let totals = west[column - 1].chunks_exact(64).zip(east[0].chunks_exact_mut(64));
                 for ((west, east), terms) in totals.zip(&self.terms) {
-                    let mut slime = u32x16::splat(simd, 0);
-                    for (byte, terms) in terms.iter().enumerate() {
-                        let draws = terms.first_draws(simd, rule, shared);
-                        greatest = greatest.max(draws);
-                        slime |= divide_by_ten(draws).to_vector().bitcast::<u32x16<S>>()
-                            & 1 << (8 * byte);
-                    }
-                    (u8x64::from_slice(simd, west) + slime.bitcast::<u8x64<S>>()).store_slice(east);
+                    let slime = draws::bytes(simd, (rule, shared), terms, &mut greatest);
+                    (u8x64::from_slice(simd, west) + slime).store_slice(east);
                 }
             }
             // The words below have the second draws.

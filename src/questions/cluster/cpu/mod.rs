@@ -88,9 +88,7 @@ impl CpuCluster {
         let threshold = Threshold::new(&self.plan.scorer, worst);
         for west in (0..width).step_by(2) {
             for north in (0..height).step_by(128) {
-                let at =
-                    |column: usize, row: usize| totals.corner.offset(column as i32, row as i32);
-                let bounds = totals.bounds(simd, &self.bound, at(west, north));
+                let bounds = totals.bounds(simd, &self.bound, west, north);
                 let passing = threshold.passing(bounds, (height - north).div_ceil(2));
                 if passing == 0 {
                     continue;
@@ -101,7 +99,7 @@ impl CpuCluster {
                         continue;
                     }
                     let top = north + 64 * half;
-                    let at = at(column, top);
+                    let at = totals.corner.offset(column as i32, top as i32);
                     let counts = totals.counts(simd, &self.judge.mask, at);
                     for lane in ones(threshold.passing(counts, height - top)) {
                         let (center, masked) = (at.offset(0, lane as i32), counts[lane as usize]);

@@ -111,29 +111,28 @@ impl Totals {
         }
     }
 
-    /// The totals from those of `center`, with so many rows to a byte.
     #[inline(always)]
-    fn from(&self, center: ChunkPos, rows: usize) -> &[u8] {
+    fn from(&self, center: ChunkPos) -> &[u8] {
         let (column, row) = (center.x - self.corner.x, center.z - self.corner.z);
-        &self.bytes[self.origin + column as usize * STRIDE + row as usize / rows..][..REACH]
+        &self.bytes[self.origin + column as usize * STRIDE + row as usize..]
     }
 
     /// The counts from `center` southward.
     #[inline(always)]
     pub fn counts<S: Simd>(&self, simd: S, of_center: &Runs, center: ChunkPos) -> u8x64<S> {
-        under(simd, of_center, self.from(center, 1))
+        under(simd, of_center, self.from(center))
     }
 
-    /// The bounds for each 2×2 centres from `center`, which is in an even row and column, southward.
+    /// The bounds for each 2×2 centres southward, from an even column and row of those covered.
     #[inline(always)]
-    pub fn bounds<S: Simd>(&self, simd: S, of_four: &Runs, center: ChunkPos) -> u8x64<S> {
-        under(simd, of_four, self.from(center, 2))
+    pub fn bounds<S: Simd>(&self, simd: S, of_four: &Runs, column: usize, row: usize) -> u8x64<S> {
+        under(simd, of_four, &self.bytes[self.origin + column * STRIDE + row / 2..])
     }
 
     /// The slime chunks around `center`.
     #[inline(always)]
     pub fn columns<S: Simd>(&self, simd: S, center: ChunkPos) -> Columns {
-        let (totals, mut columns) = (self.from(center, 1), [0; SIDE]);
+        let (totals, mut columns) = (self.from(center), [0; SIDE]);
         let mut west = u8x32::from_slice(simd, &totals[..32]);
         for (index, column) in columns.iter_mut().enumerate() {
             let east = u8x32::from_slice(simd, &totals[(index + 1) * STRIDE..][..32]);
@@ -146,7 +145,7 @@ impl Totals {
 /// The totals wrap, which only a count over 255 would notice.
 #[inline(always)]
 fn under<S: Simd>(simd: S, Runs(runs): &Runs, totals: &[u8]) -> u8x64<S> {
-    let mut counts = u8x64::splat(simd, 0);
+    let (totals, mut counts) = (&totals[..REACH], u8x64::splat(simd, 0));
     for &[start, end] in runs {
         counts += u8x64::from_slice(simd, &totals[end.into()..][..64]);
         counts -= u8x64::from_slice(simd, &totals[start.into()..][..64]);

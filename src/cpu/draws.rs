@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u32x16};
 
 use crate::slime::Java;
-use crate::slime::java::{INCREMENT, MULTIPLIER};
+use crate::slime::java::{FIRST_REJECTED, INCREMENT, MULTIPLIER};
 use crate::slime::turn::{ARC, FIFTH};
 
 /// A term as its low 16 bits and the 32 above, so that the draw takes 32-bit lanes only.
@@ -57,25 +57,41 @@ impl Terms {
     }
 }
 
+/// The greatest of the draws behind some [`bytes`]; where terms are whole, with one more bit below.
+pub(super) struct Greatest<S: Simd>(u32x16<S>);
+
+impl<S: Simd> Greatest<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(u32x16::splat(simd, 0))
+    }
+
+    /// Whether Java would draw again.
+    #[inline(always)]
+    pub fn is_rejected(&self) -> bool {
+        self.0.simd_ge(FIRST_REJECTED << u32::from(whole::is_at(self.0.simd))).any_true()
+    }
+}
+
 /// A byte for each of 64 chunks, which is 1 if its first draw divides by 10. Each lane of 32 bits
-/// has a chunk from each of `four` in turn. `greatest` keeps up with the draws.
+/// has a chunk from each of `four` in turn.
 #[inline(always)]
 pub(super) fn bytes<S: Simd>(
     simd: S,
     (rule, shared): (Java, Shared),
     four: &[Terms; 4],
-    greatest: &mut u32x16<S>,
+    greatest: &mut Greatest<S>,
 ) -> u8x64<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = simd.level().as_avx512() {
         let [bytes, states] = whole::bytes(avx512, rule.key(), four, bytemuck::cast(shared.0));
-        *greatest = greatest.max(u32x16::from_slice(simd, &states) >> 1);
+        greatest.0 = greatest.0.max(u32x16::from_slice(simd, &states));
         return u32x16::from_slice(simd, &bytes).bitcast();
     }
     let mut bytes = u32x16::splat(simd, 0);
     for (byte, terms) in four.iter().enumerate() {
         let draws = terms.first_draws(simd, rule, shared);
-        *greatest = greatest.max(draws);
+        greatest.0 = greatest.0.max(draws);
         bytes |= divide_by_ten(draws).to_vector().bitcast::<u32x16<S>>() & 1 << (8 * byte);
     }
     bytes.bitcast()

@@ -3,12 +3,12 @@
 use std::array::from_fn;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u32x16, u64x8};
+use fearless_simd::{u8x64, u64x8};
 
 use super::columns::{LANES, Source};
-use super::draws::{self, Shared, Terms};
+use super::draws::{self, Greatest, Shared, Terms};
 use crate::slime::ChunkPos;
-use crate::slime::java::{FIRST_REJECTED, x_term, z_term};
+use crate::slime::java::{x_term, z_term};
 
 #[derive(Default)]
 pub(crate) struct Band {
@@ -44,7 +44,7 @@ impl Band {
         columns: &mut [[u8; STRIDE]],
     ) {
         if let &Source::Java(rule, seed) = source {
-            let mut greatest = u32x16::splat(simd, 0);
+            let mut greatest = Greatest::new(simd);
             for (x, column) in (x..).zip(1..columns.len()) {
                 let shared = Shared::new(simd, x_term(x).wrapping_add(seed as u64));
                 let (west, east) = columns.split_at_mut(column);
@@ -55,7 +55,7 @@ impl Band {
                 }
             }
             // The words below have the second draws.
-            if greatest.simd_lt(FIRST_REJECTED).all_true() {
+            if !greatest.is_rejected() {
                 return;
             }
         }
@@ -90,7 +90,7 @@ mod tests {
 
     use super::*;
     use crate::slime::Java;
-    use crate::slime::java::Seed48;
+    use crate::slime::java::{FIRST_REJECTED, Seed48};
 
     #[test]
     fn totals_equal_the_plain_rule_with_and_without_a_second_draw() {

@@ -1,4 +1,4 @@
-//! `cluster` on the CPU. Centres are counted only where a bound on 2×2 of them passes.
+//! `cluster` on the CPU. Centres are counted only where bounds on 4×2 and on 2×2 of them pass.
 
 mod sites;
 mod totals;
@@ -16,8 +16,8 @@ use crate::cpu::ones;
 use crate::error::Result;
 use crate::job::OnCpu;
 use crate::questions::cluster::{Batch, Cluster, Sweep};
-use crate::slime::Rect;
-use totals::{HEIGHT, Runs, Threshold, Totals, WIDTH};
+use crate::slime::{ChunkPos, Rect};
+use totals::{GROUP, HEIGHT, Runs, Threshold, Totals, WIDTH};
 
 /// Seeds between two looks at the harvest's ceiling, which all threads would otherwise queue for.
 const SEEDS_PER_LOOK: u64 = 64;
@@ -25,15 +25,18 @@ const SEEDS_PER_LOOK: u64 = 64;
 pub(super) struct CpuCluster {
     plan: Arc<Cluster>,
     level: Level,
-    /// The union of the masks of 2×2 centres or, for the fewest, their intersection.
-    bound: Runs,
+    /// The union of the masks of a group of centres or, for the fewest, their intersection.
+    wide_bound: Runs,
+    narrow_bound: Runs,
     judge: Judge,
 }
 
 impl CpuCluster {
     pub fn new(plan: Arc<Cluster>, level: Level) -> Self {
-        let (bound, judge) = (Runs::of_four(&plan.scorer), Judge::new(Arc::clone(&plan), level));
-        Self { plan, level, bound, judge }
+        let [wide_bound, narrow_bound] =
+            [GROUP, 2].map(|columns| Runs::of_group(&plan.scorer, columns));
+        let judge = Judge::new(Arc::clone(&plan), level);
+        Self { plan, level, wide_bound, narrow_bound, judge }
     }
 
     /// Searches a piece that is at most [`HEIGHT`] tall, in each seed of a batch.
@@ -86,35 +89,58 @@ impl CpuCluster {
         mut offer: impl FnMut(Candidate),
     ) {
         let threshold = Threshold::new(&self.plan.scorer, worst);
-        for west in (0..width).step_by(2) {
+        for group in (0..width).step_by(GROUP) {
             for north in (0..height).step_by(128) {
-                let bounds = totals.bounds(simd, &self.bound, west, north);
-                let passing = threshold.passing(bounds, (height - north).div_ceil(2));
-                if passing == 0 {
+                let pairs = (height - north).div_ceil(2);
+                if threshold.passing(totals.bounds(simd, &self.wide_bound, group, north), pairs)
+                    == 0
+                {
                     continue;
                 }
-                for quarter in 0..4 {
-                    let (column, half) = (west + quarter % 2, quarter / 2);
-                    if column == width || (passing >> (32 * half)) as u32 == 0 {
-                        continue;
-                    }
-                    let top = north + 64 * half;
-                    let at = totals.corner.offset(column as i32, top as i32);
-                    let counts = totals.counts(simd, &self.judge.mask, at);
-                    for lane in ones(threshold.passing(counts, height - top)) {
-                        let (center, masked) = (at.offset(0, lane as i32), counts[lane as usize]);
-                        let candidate = self.plan.score(
-                            center,
-                            masked.into(),
-                            worst,
-                            #[inline(always)]
-                            || totals.columns(simd, center),
-                        );
-                        if let Some(candidate) = candidate {
-                            offer(candidate);
+                for west in (group..width.min(group + GROUP)).step_by(2) {
+                    let passing = threshold
+                        .passing(totals.bounds(simd, &self.narrow_bound, west, north), pairs);
+                    for (top, half) in
+                        [(north, passing as u32), (north + 64, (passing >> 32) as u32)]
+                    {
+                        for column in (west..width.min(west + 2)).filter(|_| half != 0) {
+                            let at = totals.corner.offset(column as i32, top as i32);
+                            self.count(
+                                simd,
+                                totals,
+                                (at, height - top),
+                                (threshold, worst),
+                                &mut offer,
+                            );
                         }
                     }
                 }
+            }
+        }
+    }
+
+    /// The same for up to 64 of the `len` centres from `top` southward, without a bound.
+    #[inline(always)]
+    fn count<S: Simd>(
+        &self,
+        simd: S,
+        totals: &Totals,
+        (top, len): (ChunkPos, usize),
+        (threshold, worst): (Threshold, u32),
+        offer: &mut impl FnMut(Candidate),
+    ) {
+        let counts = totals.counts(simd, &self.judge.mask, top);
+        for lane in ones(threshold.passing(counts, len)) {
+            let (center, masked) = (top.offset(0, lane as i32), counts[lane as usize]);
+            let candidate = self.plan.score(
+                center,
+                masked.into(),
+                worst,
+                #[inline(always)]
+                || totals.columns(simd, center),
+            );
+            if let Some(candidate) = candidate {
+                offer(candidate);
             }
         }
     }

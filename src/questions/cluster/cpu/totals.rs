@@ -1,8 +1,8 @@
 //! Counting the slime chunks under a mask, for 64 centres of a column at once.
 //!
 //! Running totals of the slime chunks from west to east, a byte each, give the count in any run
-//! of a row as a difference. The mask is about 20 runs. Totals of pairs of rows bound 256 centres with
-//! half as many.
+//! of a row as a difference. The mask is about 20 runs. Totals of pairs of rows bound up to 512 centres
+//! with half as many.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u8x64};
@@ -19,6 +19,8 @@ const MARGIN: usize = SIDE - 1;
 /// The centres that totals are held for at a time. All of them fit the L2 cache.
 pub(super) const WIDTH: usize = 128;
 pub(super) const HEIGHT: usize = ROWS - MARGIN;
+/// The most columns of centres that one count bounds. More would let too many bounds pass.
+pub(super) const GROUP: usize = 4;
 /// A column has its rows' totals, their pairs', and a spare vector for reads past the end.
 const STRIDE: usize = ROWS + ROWS / 2 + 64;
 /// So many bytes hold a vector at any offset of a run, which then needs no check.
@@ -33,13 +35,14 @@ impl Runs {
         Self::new((0..SIDE).map(|row| (row, mask_row(scorer, row))))
     }
 
-    /// The mask, over pairs of rows, that bounds the counts of 2×2 centres.
-    pub fn of_four(scorer: &Scorer) -> Self {
+    /// The mask, over pairs of rows, that bounds the counts of two rows of so many centres.
+    pub fn of_group(scorer: &Scorer, columns: usize) -> Self {
         Self::new((0..SIDE.div_ceil(2)).map(|pair| {
             // For the southern centres, the pair is one row further north in the mask.
             let rows = [2 * pair + 1, 2 * pair, (2 * pair).wrapping_sub(1)];
             let rows = rows.into_iter().map(|row| mask_row(scorer, row));
-            (ROWS + pair, scorer.bound(rows.flat_map(|bits| [bits, bits << 1])))
+            let shifted = |bits: u32| (0..columns).map(move |column| bits << column);
+            (ROWS + pair, scorer.bound(rows.flat_map(shifted)))
         }))
     }
 
@@ -90,12 +93,12 @@ impl Totals {
         self.add(simd, source, MARGIN, width);
     }
 
-    /// Continues the totals by `count` columns of chunks from column `first`, and by one more if the
-    /// last centre would have no partner.
+    /// Continues the totals by `count` columns of chunks from column `first`, and on to the end of a
+    /// [`GROUP`].
     #[inline(always)]
     fn add<S: Simd>(&mut self, simd: S, source: &Source, first: usize, count: usize) {
         let (columns, _) = self.bytes[self.origin..].as_chunks_mut::<STRIDE>();
-        let end = first + count.next_multiple_of(2);
+        let end = first + count.next_multiple_of(GROUP);
         for west in (first..end).step_by(LANES) {
             let columns = &mut columns[west..=end.min(west + LANES)];
             self.band.add_up(simd, source, self.corner.x + west as i32 - Ring::REACH, columns);
@@ -123,10 +126,10 @@ impl Totals {
         under(simd, of_center, self.from(center))
     }
 
-    /// The bounds for each 2×2 centres southward, from an even column and row of those covered.
+    /// The bounds of the groups from a column and an even row of those covered, southward.
     #[inline(always)]
-    pub fn bounds<S: Simd>(&self, simd: S, of_four: &Runs, column: usize, row: usize) -> u8x64<S> {
-        under(simd, of_four, &self.bytes[self.origin + column * STRIDE + row / 2..])
+    pub fn bounds<S: Simd>(&self, simd: S, of_group: &Runs, column: usize, row: usize) -> u8x64<S> {
+        under(simd, of_group, &self.bytes[self.origin + column * STRIDE + row / 2..])
     }
 
     /// The slime chunks around `center`.

@@ -163,6 +163,6 @@ impl Plan for Cluster {
 
     fn cpu_seconds(&self) -> f64 {
         let centers = self.area.positions();
-        centers as f64 * 0.6e-9 + Source::extra_seconds(self.world(0), centers)
+        centers as f64 * 0.4e-9 + Source::extra_seconds(self.world(0), centers)
     }
 }

@@ -178,7 +178,9 @@ impl Target {
         // In a small pattern few roots have enough even cells, and a large one needs fine windows.
         let (open, fineness) =
             ((slime / 40.0).powi(4).min(1.0), (self.cells.len() as f64 / 128.0).max(1.0));
-        0.02 + 0.1 * self.cells.len() as f64 * open * fineness
+        // Windows count chunks, so they bound blocks loosely.
+        let looseness = if self.spots.is_some() { 8.0 } else { 1.0 };
+        0.02 + 0.1 * self.cells.len() as f64 * open * fineness * looseness
     }
 
     /// The box around the cells.

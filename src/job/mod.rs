@@ -7,7 +7,7 @@ mod task;
 
 use std::sync::Arc;
 
-pub(crate) use question::{Kind, Question};
+pub(crate) use question::{Checks, Kind, Question};
 pub(crate) use scene::{Known, SECOND_DRAWS, Scene, Trial, ensure};
 #[cfg(desktop)]
 pub(crate) use task::OnGpu;

@@ -80,6 +80,14 @@ pub(crate) struct Kind {
     pub heading: fn(&Record) -> Heading,
     /// What a row with these numbers is sorted by, or `None` if shards follow one another.
     pub rank: fn(&Record, &Area, &[i64]) -> Option<Candidate>,
+    /// They would link every search into the page.
+    #[cfg(desktop)]
+    pub checks: Checks,
+    pub needs_cufft: bool,
+}
+
+/// What a search is tested on.
+pub(crate) struct Checks {
     /// A job that the naive code can answer in a fraction of a second.
     pub planted: fn(&mut Scene) -> Result<Job>,
     pub known: fn() -> Result<Vec<Known>>,
@@ -87,7 +95,6 @@ pub(crate) struct Kind {
     pub beyond: Option<fn(Scene) -> Result<Trial>>,
     /// Whether its cases are also made for Bedrock's rule.
     pub has_bedrock: bool,
-    pub needs_cufft: bool,
 }
 
 impl Kind {

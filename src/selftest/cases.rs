@@ -22,11 +22,12 @@ impl Cases {
             let job = plant(&mut scene)?;
             job.question.naive(&job).map(|hits| (job, hits))
         };
-        let beyond = rounds.clone().filter_map(|round| Some(kind.beyond?(Scene::new(round))));
+        let beyond =
+            rounds.clone().filter_map(|round| Some(kind.checks.beyond?(Scene::new(round))));
         Ok(Self {
             beyond: beyond.collect::<Result<_>>()?,
             planted: scenes(kind, rounds).map(planted).collect::<Result<_>>()?,
-            known: (kind.known)()?,
+            known: (kind.checks.known)()?,
         })
     }
 
@@ -55,9 +56,9 @@ fn scenes(kind: &Kind, rounds: Range<u64>) -> impl Iterator<Item = (Planter, Sce
         let own = rounds.clone().filter(move |round| round.is_multiple_of(period));
         own.map(move |round| (plant, Scene::new(round)))
     };
-    let in_bedrock = in_java((1, kind.planted)).filter(|_| kind.has_bedrock);
+    let in_bedrock = in_java((1, kind.checks.planted)).filter(|_| kind.checks.has_bedrock);
     let variants = VARIANTS.iter().filter(|variant| variant.0 == kind.command);
-    let planters = [(1, kind.planted)].into_iter().chain(variants.map(|own| (own.1, own.2)));
+    let planters = [(1, kind.checks.planted)].into_iter().chain(variants.map(|own| (own.1, own.2)));
     planters.flat_map(in_java).chain(in_bedrock.map(|(plant, scene)| (plant, scene.in_bedrock())))
 }
 
@@ -121,7 +122,7 @@ mod tests {
     #[test]
     #[ignore = "slow"]
     fn slow_answers_that_selftest_leaves_to_a_gpu_hold_on_the_cpu() {
-        let all = KINDS.iter().flat_map(|kind| (kind.known)().unwrap());
+        let all = KINDS.iter().flat_map(|kind| (kind.checks.known)().unwrap());
         let slow = all.filter(|case| case.is_slow);
         assert!(slow.map(|case| check_known(&case, &best_cpu()).unwrap()).count() > 0);
     }

@@ -23,7 +23,7 @@ pub(super) use score::{Columns, SIDE, Scorer};
 use crate::algo::{Candidate, Hit};
 use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Record, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::slime::{Area, ChunkPos, Ring, Rule};
 
 /// The most sites that are ranked. Telling a site from its neighbours is slow work.
@@ -44,10 +44,13 @@ pub(super) const KIND: Kind = Kind {
         };
         Some(Candidate::new(area, group as u64, chunk, 0))
     },
-    planted: cases::planted,
-    known: cases::known,
-    beyond: None,
-    has_bedrock: true,
+    #[cfg(desktop)]
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: None,
+        has_bedrock: true,
+    },
     needs_cufft: false,
 };
 

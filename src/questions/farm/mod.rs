@@ -12,7 +12,7 @@ use crate::algo::{Candidate, Hit};
 use crate::error::{Result, refuse};
 use crate::farm::Farm;
 use crate::files::{Field, Heading, Record, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::slime::{Area, BlockPos, Rect, Ring, Rule, SlimeMap};
 pub(crate) use cases::planted_siblings;
 use live::Live;
@@ -27,10 +27,13 @@ pub(super) const KIND: Kind = Kind {
         let chunk = BlockPos { x: x as i32, z: z as i32 }.chunk();
         Some(Candidate::new(area, !live as u64, chunk, sibling))
     },
-    planted: cases::planted,
-    known: cases::known,
-    beyond: None,
-    has_bedrock: true,
+    #[cfg(desktop)]
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: None,
+        has_bedrock: true,
+    },
     needs_cufft: false,
 };
 

@@ -19,7 +19,7 @@ use crate::algo::Hit;
 use crate::algo::odds::near_density;
 use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
 use crate::slime::{Area, Rule, Seeds};
 
@@ -38,10 +38,13 @@ pub(super) const KIND: Kind = Kind {
         Heading { subject, fields, caveat: None }
     },
     rank: |_, _, _| None,
-    planted: cases::planted,
-    known: cases::known,
-    beyond: None,
-    has_bedrock: false,
+    #[cfg(desktop)]
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: None,
+        has_bedrock: false,
+    },
     needs_cufft: true,
 };
 

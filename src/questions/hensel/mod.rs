@@ -30,7 +30,7 @@ use crate::algo::odds::{SEEDS, density};
 use crate::algo::{Candidate, Hit};
 use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
 use crate::slime::{Area, ChunkPos, Rule};
 
@@ -46,10 +46,13 @@ pub(super) const KIND: Kind = Kind {
         let &[x, z, seed] = row.first_chunk()?;
         Some(Candidate::new(area, 0, ChunkPos::new(x as i32, z as i32), seed as u64))
     },
-    planted: cases::planted,
-    known: cases::known,
-    beyond: Some(cases::copies),
-    has_bedrock: false,
+    #[cfg(desktop)]
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: Some(cases::copies),
+        has_bedrock: false,
+    },
     needs_cufft: false,
 };
 

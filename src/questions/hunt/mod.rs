@@ -29,7 +29,7 @@ use target::Target;
 use crate::algo::{Candidate, Hit, Standings};
 use crate::error::{Result, refuse};
 use crate::files::{Field, Heading, Record, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
 use crate::slime::{Area, ChunkPos, Ring, Rule, Seed48};
 
@@ -50,13 +50,13 @@ pub(super) const KIND: Kind = Kind {
         let (chunk, seed) = (ChunkPos::new(x as i32, z as i32), Seed48::new(seed as u64));
         Some(Candidate::scored(area, chunk, score as u32, seed, 0))
     },
-    planted: cases::planted,
-    known: cases::known,
     #[cfg(desktop)]
-    beyond: Some(trial::of_steps),
-    #[cfg(not(desktop))]
-    beyond: None,
-    has_bedrock: false,
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: Some(trial::of_steps),
+        has_bedrock: false,
+    },
     needs_cufft: false,
 };
 

@@ -24,7 +24,7 @@ use crate::algo::odds::density;
 use crate::algo::{Candidate, Hit};
 use crate::error::Result;
 use crate::files::{Field, Heading, Terms};
-use crate::job::{Estimate, Job, Kind, Question, Task, task};
+use crate::job::{Checks, Estimate, Job, Kind, Question, Task, task};
 use crate::pattern::Pattern;
 use crate::slime::{Area, ChunkPos, Rule};
 
@@ -49,10 +49,13 @@ pub(super) const KIND: Kind = Kind {
         let &[x, z] = row.first_chunk()?;
         Some(Candidate::new(area, 0, ChunkPos::new(x as i32, z as i32), 0))
     },
-    planted: cases::planted,
-    known: cases::known,
-    beyond: None,
-    has_bedrock: true,
+    #[cfg(desktop)]
+    checks: Checks {
+        planted: cases::planted,
+        known: cases::known,
+        beyond: None,
+        has_bedrock: true,
+    },
     needs_cufft: false,
 };
 

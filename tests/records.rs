@@ -7,7 +7,7 @@ mod common;
 use std::fs;
 
 use common::{Folder, project, rows};
-use slimefind::{BlockPos, ChunkPos, Farm, Pattern, Rule};
+use slimefind::{Biomes, BlockPos, ChunkPos, Farm, Pattern, Ring, Rule};
 
 const ISOLATED: &str = ".....\n.###.\n.###.\n.###.\n.....";
 
@@ -30,8 +30,7 @@ fn every_published_row_is_true() {
         // A shard has no rows until it is finished.
         assert!(!rows(&text).is_empty() || name.starts_with("census"), "{name}");
         for row in rows(&text) {
-            let numbers: Vec<i64> = row.split(',').map(|field| field.parse().unwrap()).collect();
-            let [x, z, seed] = numbers[..] else { panic!("{name}: {row}") };
+            let [x, z, seed] = numbers(row)[..] else { panic!("{name}: {row}") };
             for (z, line) in (z as i32..).zip(pattern.lines()) {
                 for (x, cell) in (x as i32..).zip(line.chars()) {
                     let is_slime = Rule::VANILLA.is_slime(seed, ChunkPos::new(x, z));
@@ -117,4 +116,46 @@ fn bedrocks_farms_have_their_counts() {
         let near = format!("farm --bedrock --simulation-distance {distance} --within 10000 -o -");
         assert_eq!(Folder::new().ok(&near), record(&format!("bedrock/farm-{distance}-10000.txt")));
     }
+}
+
+fn numbers(row: &str) -> Vec<i64> {
+    row.split(',').map(|field| field.trim().parse().unwrap()).collect()
+}
+
+#[test]
+fn the_best_farms_have_their_scores_and_a_seed_that_loses_nothing() {
+    let (page, mut farms) = (record("README.md").replace('−', "-"), 0);
+    for line in page.lines().filter(|line| line.starts_with('|') && line.contains("(hunt/")) {
+        let parts: Vec<_> = line.split(['[', ']', '(', ')', '`']).collect();
+        let [_, score, _, name, _, stand, _, typed, _] = parts[..] else { panic!("{line}") };
+        let y_offset = if name.contains("level") { 0 } else { 24 };
+        let ring =
+            if name.contains("chunks") { Ring::CHUNKS } else { Ring::blocks(y_offset).unwrap() };
+        let found: Vec<_> = rows(&record(name)).into_iter().map(numbers).collect();
+        let block = |xz: &[i64]| BlockPos { x: xz[0] as i32, z: xz[1] as i32 };
+        for row in &found {
+            assert_eq!(i64::from(ring.count(Rule::VANILLA, row[5], block(&row[3..]))), row[2]);
+        }
+        let (seed, stand) = (typed.parse().unwrap(), block(&numbers(stand)));
+        assert_eq!(score.replace(',', ""), found[0][2].to_string());
+        assert_eq!(i64::from(ring.count(Rule::VANILLA, seed, stand)), found[0][2]);
+        let biomes = Biomes::new(seed, "26.3".parse().unwrap(), false).unwrap();
+        let farm = Farm::new(Rule::VANILLA, seed, -59, y_offset).unwrap().with_biomes(biomes);
+        assert_eq!(farm.site(stand).live, farm.site(stand).slime, "{name}");
+        farms += 1;
+    }
+    assert_eq!(farms, 9);
+}
+
+#[test]
+fn four_places_have_the_whole_creeper() {
+    let creeper = fs::read_to_string(project("patterns/creeper.txt")).unwrap();
+    let (creeper, found) = (creeper.parse::<Pattern>().unwrap(), record("hunt/creeper.txt"));
+    let is_whole = |row: &Vec<i64>| {
+        let at = ChunkPos::new(row[0] as i32, row[1] as i32);
+        let is_whole = creeper.matches(Rule::VANILLA, row[5], at);
+        assert_eq!(is_whole, row[2] == 64);
+        is_whole
+    };
+    assert_eq!(rows(&found).into_iter().map(numbers).filter(is_whole).count(), 4);
 }

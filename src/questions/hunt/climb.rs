@@ -1,7 +1,7 @@
 //! From a high peak to the best seed and place near it. Only the few that could be rows go far.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
 use std::sync::Mutex;
 
 use rayon::prelude::*;
@@ -10,14 +10,14 @@ use super::lifter::{Challenge, Lifter};
 use super::target::Find;
 use super::wheel::Root;
 use crate::error::Result;
-use crate::slime::{BlockPos, Rect, Seed48};
+use crate::slime::{BlockPos, ChunkPos, Rect, Seed48};
 
 /// Chunks that a find is moved by at a time, along each axis.
 const STRIDE: i32 = 2;
 /// A find is walked if its outline is among the best so many yet. That is many, since a step aside
 /// or a count of blocks can add much.
 const WALKED: usize = 3000;
-/// Finds that wait to be polished.
+/// Finds that wait to be polished, or to have their position surveyed.
 const WAITING: usize = 100;
 
 pub(super) struct Climber {
@@ -32,6 +32,8 @@ struct Memory {
     polished: u64,
     waiting: Vec<Find>,
     record: u32,
+    surveyed: HashSet<ChunkPos>,
+    unsurveyed: Vec<Find>,
 }
 
 impl Memory {
@@ -64,6 +66,21 @@ impl Memory {
             .max((best > self.record).into());
         (self.polished, self.record) = (self.polished + due, self.record.max(best));
         self.waiting.drain(..self.waiting.len().min(due as usize)).collect()
+    }
+
+    /// A good position has many good roots, and the funnel may have passed over the best. A survey of
+    /// them costs as much as dozens of finalists, so this rate is about a twentieth of a minute's hunt.
+    fn worth_a_survey(&mut self, finds: &[Find]) -> Vec<ChunkPos> {
+        self.unsurveyed.extend(finds);
+        self.unsurveyed.sort_by_key(|find| (Reverse(find.score), find.seed.bits()));
+        let mut seen = self.surveyed.clone();
+        self.unsurveyed.retain(|find| seen.insert(find.position));
+        self.unsurveyed.truncate(WAITING);
+        let due =
+            (self.finalists.isqrt() as usize / 12 - self.surveyed.len()).min(self.unsurveyed.len());
+        let positions: Vec<_> = self.unsurveyed.drain(..due).map(|find| find.position).collect();
+        self.surveyed.extend(&positions);
+        positions
     }
 }
 
@@ -112,6 +129,11 @@ impl Climber {
                 .filter(|(find, own)| *find != own.floor)
                 .map(|(find, _)| self.walk(exact, find)),
         );
+
+        let positions = memory().worth_a_survey(&finds);
+        for position in positions.into_iter().take_while(|_| !exact.harvest.is_abandoned()) {
+            finds.push(self.walk(exact, exact.guess(position)?));
+        }
         Ok(finds)
     }
 

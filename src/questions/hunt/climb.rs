@@ -152,3 +152,27 @@ impl Climber {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_positions_are_surveyed_once_each_as_they_fall_due() {
+        let find = |(x, score)| Find {
+            position: ChunkPos::new(x, 0),
+            seed: Seed48::new(0),
+            score,
+            spot: 0,
+        };
+        let mut memory = Memory::default();
+        let mut survey = |finalists, finds: &[(i32, u32)]| {
+            memory.finalists = finalists;
+            let finds: Vec<_> = finds.iter().copied().map(find).collect();
+            memory.worth_a_survey(&finds).iter().map(|position| position.x).collect::<Vec<_>>()
+        };
+        assert!(survey(100, &[(1, 60), (2, 70), (2, 69)]).is_empty());
+        assert_eq!(survey(600, &[(3, 65)]), [2, 3]);
+        assert_eq!(survey(10_000, &[(2, 75), (4, 61)]), [4, 1]);
+    }
+}

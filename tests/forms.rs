@@ -110,3 +110,19 @@ fn the_summary_names_the_form_and_a_symmetric_pattern_has_one() {
         "chunk_x,chunk_z,block_x,block_z,distance,seed,form\n7918,6680,126688,106880,0,12345,as_drawn\n"
     );
 }
+
+#[test]
+fn rows_that_a_kill_left_past_the_checkpoint_are_known_for_the_searchs_own() {
+    for format in ["text", "csv", "jsonl"] {
+        let folder = Folder::new();
+        folder.write("bend", FORMS[0].1);
+        let job =
+            format!("world 7 --pattern bend --radius 400 --any-orientation --format {format}");
+        let whole = folder.ok(&format!("{job} -o -"));
+        folder.ok(&format!("{job} -o hits --limit 5"));
+        folder.write("hits", &whole[..whole.len() - 4]);
+        folder.ok(&format!("{job} -o hits"));
+        assert_eq!(folder.read("hits"), whole);
+        assert_eq!(folder.names(), ["bend", "hits", "hits.checkpoint.toml"]);
+    }
+}

@@ -40,7 +40,7 @@ fn start(folder: &Folder, job: &str) -> Child {
 fn assert_finishes(folder: &Folder, job: &str, expected: &str) {
     folder.ok(&format!("{job} -o hits.txt --threads 3"));
     assert!(folder.read("hits.txt") == expected, "{job}");
-    assert_eq!(folder.names(), ["corner.txt", "hits.txt", CHECKPOINT]);
+    assert_eq!(folder.names(), ["corner.txt", "hits.txt", CHECKPOINT], "{job}");
 }
 
 /// Waits until something holds, while the child lives.

@@ -91,6 +91,14 @@ impl Sheet {
         self.record.terms.has("forms").then(last).flatten().and_then(Form::named)
     }
 
+    /// Hits whose rows have all the words that its rows can.
+    pub fn samples(&self) -> Vec<Hit> {
+        if !self.record.terms.has("forms") {
+            return vec![Hit::ORIGIN];
+        }
+        Form::NAMES.iter().map(|name| Hit { form: Form::named(name), ..Hit::ORIGIN }).collect()
+    }
+
     /// Writes a row for each hit, and lets readers see them.
     pub fn write(&self, hits: &[Hit], out: &mut impl Write) -> io::Result<()> {
         let mut line = Vec::new();

@@ -167,8 +167,8 @@ fn is_own(text: &mut impl BufRead, sheet: &Sheet) -> io::Result<bool> {
         line.iter().copied().filter(|&byte| !byte.is_ascii_digit() && byte != b'-').collect()
     };
     let (header, mut line) = (&sheet.header, Vec::new());
-    sheet.write(&[Hit::ORIGIN], &mut line)?;
-    let row = shape(&line);
+    sheet.write(&sheet.samples(), &mut line)?;
+    let rows: Vec<_> = line.split_inclusive(|&byte| byte == b'\n').map(shape).collect();
     loop {
         line.clear();
         if text.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
@@ -178,8 +178,9 @@ fn is_own(text: &mut impl BufRead, sheet: &Sheet) -> io::Result<bool> {
         line.retain(|&byte| byte != 0);
         let in_header =
             || header.split_inclusive('\n').any(|own| own.as_bytes().starts_with(&line));
-        let is_torn = || shape(&line).iter().all(|&byte| byte == b',');
-        if !(row.starts_with(&shape(&line)) || is_torn() || in_header()) {
+        let own = shape(&line);
+        let is_torn = || own.iter().all(|&byte| byte == b',');
+        if !(rows.iter().any(|row| row.starts_with(&own)) || is_torn() || in_header()) {
             return Ok(false);
         }
     }

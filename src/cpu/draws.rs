@@ -1,6 +1,6 @@
 //! Java's first draw, for 16 chunks at once.
 //!
-//! The chunks share one term of their sums, that of a row or a column, and each has another of its own.
+//! The chunks share one term of their sums, such as a row's, and each has another of its own.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u32x16};
@@ -17,7 +17,7 @@ fn halves(term: u64) -> [u32; 2] {
 
 /// The term that 16 chunks share, in the form that a vector level wants.
 #[derive(Clone, Copy)]
-pub(super) struct Shared([u32; 2]);
+pub(crate) struct Shared([u32; 2]);
 
 impl Shared {
     #[inline(always)]
@@ -29,7 +29,7 @@ impl Shared {
 /// Their own terms, likewise.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Terms([[u32; 16]; 2]);
+pub(crate) struct Terms([[u32; 16]; 2]);
 
 impl Terms {
     #[inline(always)]
@@ -99,7 +99,7 @@ pub(super) fn bytes<S: Simd>(
 
 /// Only an even multiple of 5 gives a quotient that is small and even.
 #[inline(always)]
-pub(super) fn divide_by_ten<S: Simd>(draws: u32x16<S>) -> mask32x16<S> {
+pub(crate) fn divide_by_ten<S: Simd>(draws: u32x16<S>) -> mask32x16<S> {
     let quotient = draws * FIFTH;
     (quotient | quotient << 31).simd_lt(ARC / 2)
 }

@@ -3,7 +3,7 @@
 
 mod bedrock;
 pub(crate) mod columns;
-mod draws;
+pub(crate) mod draws;
 pub(crate) mod running;
 
 use fearless_simd::Level;

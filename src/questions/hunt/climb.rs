@@ -69,7 +69,7 @@ impl Memory {
     }
 
     /// A good position has many good roots, and the funnel may have passed over the best. A survey of
-    /// them costs as much as dozens of finalists, so this rate is about a twentieth of a minute's hunt.
+    /// them costs as much as dozens of finalists, so its rate is a third of polishing's.
     fn worth_a_survey(&mut self, finds: &[Find]) -> Vec<ChunkPos> {
         self.unsurveyed.extend(finds);
         self.unsurveyed.sort_by_key(|find| (Reverse(find.score), find.seed.bits()));

@@ -173,6 +173,7 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("1 --export gif=a.gif", "no kind of export"),
         ("1 --export xaero=nowhere/a.txt", "no such folder"),
         ("1 --export chunks=./rows.txt", "two outputs"),
+        (&format!("1 --export chunks={}.csv", "long".repeat(70)), "cannot write there"),
         ("--save broken", "level.dat"),
     ] {
         folder.refuses(&format!("farm {arguments} -o rows.txt --export png=a.png"), cause);

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use slimefind::{BlockPos, Blueprint, Ending, Export, Farm, Hit, Job, Within, World, replace_file};
+use slimefind::{
+    BlockPos, Blueprint, Ending, Export, Farm, Hit, Job, Within, World, check_writable,
+    replace_file,
+};
 
 use crate::args::{Globals, POSITION, Units, WorldArgs};
 use crate::search::{SearchArgs, Target};
@@ -179,6 +182,7 @@ impl Args {
             } else if files.contains(&absolute(file)?) {
                 "two outputs have this name"
             } else {
+                check_writable(file)?;
                 files.push(absolute(file)?);
                 continue;
             };

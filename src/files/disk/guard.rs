@@ -32,10 +32,20 @@ pub fn replace_file(
     replacement.commit(is_own, note)
 }
 
+/// Fails as [`replace_file`] would for a place that cannot be written, and changes nothing.
+pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
+    // Opening a pipe, and closing it, would end its reader.
+    if is_device(path.as_ref()) { Ok(()) } else { Replacement::open(path.as_ref()).map(drop) }
+}
+
+fn is_device(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
 /// The device or pipe at `path`, which holds nothing that could be lost.
 pub(crate) fn open_device(path: &Path) -> Result<Option<File>> {
-    let is_device = path.exists() && !path.is_file();
-    is_device.then(|| File::options().write(true).open(path).map_err(unusable(path))).transpose()
+    let open = || File::options().write(true).open(path).map_err(unusable(path));
+    is_device(path).then(open).transpose()
 }
 
 fn unusable(path: &Path) -> impl Fn(io::Error) -> Error + Copy {

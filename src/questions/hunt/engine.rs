@@ -117,3 +117,36 @@ impl OnCpu for Hunt {
         Box::new(Hunter::new(self, Arc::clone(&cpu), cpu))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algo::{Pile, Plan};
+    use crate::slime::{Area, Ring};
+    use crate::{Job, Quarry};
+
+    /// Its root is sampled in the third round, with a peak too low to be a finalist there.
+    #[test]
+    #[ignore = "slow"]
+    fn slow_six_rounds_find_the_best_ring_known_near_the_origin() {
+        let area = Area::around(ChunkPos::default(), 1000).unwrap();
+        let job = Job::hunt(Quarry::Ring(Ring::CHUNKS), area, 1).unwrap();
+        let (rule, target) = (job.rule.java().unwrap(), Target::of_ring(Ring::CHUNKS));
+        let plan = Arc::new(Hunt::new(&job, rule, target, false, |hit| hit.score));
+        let cpu = Arc::new(Cpu::new(rule, Level::new()));
+        let hunter = Hunter::new(Arc::clone(&plan), Arc::clone(&cpu), cpu);
+        let (harvest, mut best) = (Harvest::new(Pile::default(), None), 0);
+        for stage in (0..6).map(|round| plan.stage([round, 0]).unwrap()) {
+            let patch = |index| match (stage.unit)(index) {
+                Unit::Patch(patch) => patch,
+                Unit::Slice(..) => unreachable!("the rounds come first"),
+            };
+            // One batch at a time, so that no thread's timing decides what waits.
+            for patches in (0..stage.unit_count).map(patch).collect::<Vec<_>>().chunks(BATCH) {
+                let finds = hunter.best_first(patches, &harvest).unwrap();
+                best = finds.iter().map(|find| find.score).fold(best, u32::max);
+            }
+        }
+        assert!(best >= 67, "{best}");
+    }
+}

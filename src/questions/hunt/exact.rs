@@ -61,7 +61,8 @@ impl Lifter<'_> {
         let keys = self.steps.roots(outline.counted_cells(), &[position], parts, harvest)?;
         let roots: Vec<_> = keys.into_iter().map(|key| outline.root(position, key)).collect();
         let highest = |lifter: Self, roots: &[Root]| {
-            Lifter { target: &outline, ..lifter }.highest_peaks(roots, GUESSED)
+            let peaks = Lifter { target: &outline, ..lifter }.peaks(roots);
+            peaks.map(|mut peaks| peaks.take_highest(GUESSED))
         };
         let roots: Vec<_> = highest(self, &roots)?.into_iter().map(|(root, _)| root).collect();
         // Back ends may differ in which lift of a peak they give, so the host's is taken.

@@ -5,6 +5,8 @@
 //! Shares stand in for thresholds, so the same effort suits any target, area and salt. They are set
 //! so that the steps cost about the same, and half or double any of them loses little.
 
+use std::sync::Mutex;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -12,6 +14,7 @@ use super::copies::Copies;
 use super::heat::Heat;
 use super::layout::{Patch, Round};
 use super::lifter::Lifter;
+use super::peaks::Peaks;
 use super::steps::MAX_PARTS;
 use super::wheel::Root;
 use crate::error::Result;
@@ -34,6 +37,9 @@ const EVEN_WORTH: f32 = 0.33;
 const DOT_COST: f32 = 0.15;
 /// One sample in so many is a finalist.
 const FINALISTS: usize = 100;
+/// Samples that wait for another chance. Early rounds have the best classes, so their runners-up
+/// outdo the winners of later ones. More would take longer to sort, and seldom get their turn.
+const RUNNERS_UP: usize = 1 << 14;
 
 /// Something to spend effort on.
 #[derive(Clone, Copy)]
@@ -49,6 +55,7 @@ pub(super) struct Funnel {
     copies: Copies,
     is_rating: bool,
     is_ring: bool,
+    runners_up: Mutex<Peaks>,
 }
 
 impl Funnel {
@@ -60,10 +67,12 @@ impl Funnel {
             copies: Copies::new(host.rule, outline, area),
             is_rating: area.len() > FEW_COPIES * classes.len(),
             is_ring: outline.is_ring(),
+            runners_up: Mutex::default(),
         }
     }
 
-    /// The roots with the highest peaks in these patches of one round, each with its peak's lift.
+    /// The roots with the highest peaks in these patches of one round, or among the runners-up of
+    /// earlier ones, each with its peak's lift.
     pub fn finalists(&self, lifter: Lifter, patches: &[Patch]) -> Result<Vec<(Root, u32)>> {
         let Patch { round, last, .. } = patches[0];
         let classes: Vec<_> = patches
@@ -84,7 +93,11 @@ impl Funnel {
         };
         let new: Vec<_> =
             copies.into_iter().filter(|copy| !copy.is_old).map(|copy| copy.root).collect();
-        lifter.highest_peaks(&new, new.len().div_ceil(FINALISTS))
+        let (mut peaks, count) = (lifter.peaks(&new)?, new.len().div_ceil(FINALISTS));
+        let mut waiting = self.runners_up.lock().unwrap();
+        waiting.0.append(&mut peaks.0);
+        waiting.keep_highest(count + RUNNERS_UP);
+        Ok(waiting.take_highest(count))
     }
 
     /// A patch's hot classes, and whether the round before took each.

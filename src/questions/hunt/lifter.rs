@@ -7,6 +7,7 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::cpu::Cpu;
+use super::peaks::{Peak, Peaks};
 use super::steps::{Hurdle, Steps};
 use super::target::{Find, Target};
 use super::wheel::{LIFT_BITS, Root, Wheel};
@@ -84,19 +85,14 @@ impl Lifter<'_> {
         floor
     }
 
-    /// The `count` roots that seem best by a sample of their lifts, each with its best lift there.
-    pub fn highest_peaks(self, roots: &[Root], count: usize) -> Result<Vec<(Root, u32)>> {
+    pub fn peaks(self, roots: &[Root]) -> Result<Peaks> {
         let (rule, target) = (self.host.rule, self.target);
         let peaks = self.steps.peaks(target, roots, &sampled_rows(rule), self.harvest)?;
         let rank = |(peak, &root): (u32, &Root)| {
             let score = (peak >> LIFT_BITS) + target.dots - target.even_dots(rule, root);
-            (Reverse(score), root, peak % (1 << LIFT_BITS))
+            Peak { score: Reverse(score), root, lift: peak % (1 << LIFT_BITS) }
         };
-        let mut ranked: Vec<_> = peaks.into_par_iter().zip(roots).map(rank).collect();
-        if count < ranked.len() {
-            ranked.select_nth_unstable(count);
-        }
-        Ok(ranked.into_iter().take(count).map(|(_, root, lift)| (root, lift)).collect())
+        Ok(Peaks(peaks.into_par_iter().zip(roots).map(rank).collect()))
     }
 
     /// What a root's windows must count, and the cheapest grain for that; `None` if it is hopeless.

@@ -15,6 +15,7 @@ mod gpu;
 mod heat;
 mod layout;
 mod lifter;
+mod peaks;
 mod steps;
 mod target;
 #[cfg(desktop)]

@@ -51,25 +51,27 @@ struct WarpQueue {
     // Takes `item` from each lane for which `has` is true. `work(item, valid)` is run by all lanes.
     template <class Work>
     METHOD void push(bool has, T item, Work work) {
+        for (add(has, item); length >= 32;) take(32, work);
+    }
+
+    // The same without the work, which may call it once to put items back.
+    METHOD void add(bool has, T item) {
         u32 lanes = __ballot_sync(ALL_LANES, has);
         if (has) slots[length + __popc(lanes & ((1u << lane()) - 1))] = item;
         length += __popc(lanes);
-        if (length >= 32) {
-            length -= 32;
-            take(length, true, work);
-        }
     }
 
     template <class Work>
     METHOD void finish(Work work) {
-        if (length > 0) take(0, lane() < length, work);
-        length = 0;
+        while (length > 0) take(length, work);
     }
 
     template <class Work>
-    METHOD void take(u32 first, bool valid, Work work) {
+    METHOD void take(u32 count, Work work) {
+        bool valid = lane() < count;
+        length -= count;
         __syncwarp();
-        T item = slots[valid ? first + lane() : first];
+        T item = slots[valid ? length + lane() : length];
         __syncwarp();
         work(item, valid);
     }

@@ -8,10 +8,8 @@ mod task;
 use std::sync::Arc;
 
 pub(crate) use question::{Checks, Kind, Question};
-pub(crate) use scene::{Known, SECOND_DRAWS, Scene, Trial, ensure};
-#[cfg(desktop)]
-pub(crate) use task::OnGpu;
-pub(crate) use task::{Hardware, OnCpu, Outline, Task, task};
+pub(crate) use scene::{Known, SECOND_DRAWS, Scene, Trial, ensure, harvest_of};
+pub(crate) use task::{Hardware, OnCpu, OnGpu, Outline, Task, task};
 
 use crate::algo::Shard;
 use crate::error::{Result, refuse};

@@ -5,8 +5,8 @@
 
 use fastrand::Rng;
 
-use super::{Hardware, Job};
-use crate::algo::Hit;
+use super::{Hardware, Job, OnCpu, OnGpu};
+use crate::algo::{Candidate, Harvest, Hit, Pile};
 use crate::error::{Error, Result};
 use crate::pattern::{Cell, Pattern};
 use crate::slime::java::FIRST_REJECTED;
@@ -124,6 +124,25 @@ pub(crate) const SECOND_DRAWS: [((i32, i32), i64, bool, u64); 3] = [
 
 /// A check that can be run on any hardware.
 pub(crate) type Trial = Box<dyn Fn(&Hardware) -> Result<()>>;
+
+/// The sorted candidates of some units, which one engine takes all at once, or else their number.
+pub(crate) fn harvest_of<P: OnCpu + OnGpu>(
+    plan: P,
+    units: &[P::Unit],
+    hardware: &Hardware,
+    listing: bool,
+) -> Result<(Vec<Candidate>, u64)> {
+    let plan = std::sync::Arc::new(plan);
+    let harvest = Harvest::new(Pile::default(), listing.then_some(1 << 24));
+    match hardware {
+        Hardware::Cpu(level) => plan.on_cpu(*level).run(units, &harvest),
+        #[cfg(desktop)]
+        Hardware::Gpu(gpu) => plan.on_gpu(gpu.clone())?.run(units, &harvest),
+    }?;
+    let (Pile { mut candidates, .. }, count) = harvest.finish();
+    candidates.sort_unstable();
+    Ok((candidates, count))
+}
 
 pub(crate) fn ensure(holds: bool, problem: &str, job: &Job) -> Result<()> {
     let pattern = job.pattern().map(|pattern| pattern.one_line()).unwrap_or_default();

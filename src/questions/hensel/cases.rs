@@ -5,12 +5,10 @@ use rayon::prelude::*;
 use super::Hensel;
 use super::sieve::{Axis, WORDS};
 use super::{ALL_SEEDS, Scope, Strip, X_PERIOD, Z_PERIOD};
-use crate::algo::{Candidate, Harvest, Pile};
+use crate::algo::Candidate;
 use crate::error::Result;
-#[cfg(desktop)]
-use crate::job::OnGpu;
-use crate::job::{Hardware, Job, Known, OnCpu, SECOND_DRAWS, Scene, Trial, ensure};
-use crate::pattern::Pattern;
+use crate::job::{Hardware, Job, Known, SECOND_DRAWS, Scene, Trial, ensure, harvest_of};
+use crate::pattern::{Cell, Pattern};
 use crate::slime::java::{FIRST_REJECTED, STATE_MASK, term};
 use crate::slime::{Area, ChunkPos, Java, WORLD_RADIUS};
 
@@ -85,14 +83,26 @@ pub(super) fn known() -> Result<Vec<Known>> {
     Ok(cases)
 }
 
+/// The slime chunks from the scene's position on: so many in its row and in its column, and others.
+fn with_arms(scene: &mut Scene, arm: usize) -> Pattern {
+    const SIDE: u32 = 64;
+    let all = scene.pattern(SIDE, usize::MAX, 0);
+    let those = |is_in: fn(&&Cell) -> bool| all.slime_cells().iter().filter(is_in).copied();
+    let mut cells: Vec<_> = those(|cell| cell.dz == 0).take(arm + 1).collect();
+    let first = cells.first().map_or(0, |cell| cell.dx);
+    cells.extend(those(|cell| cell.dz > 0).filter(|cell| cell.dx == first).take(arm));
+    cells.extend(those(|cell| cell.dz > 0).filter(|cell| cell.dx != first).take(15 - cells.len()));
+    Pattern::from_cells(SIDE, SIDE, cells)
+}
+
 /// Compares a short strip and its copies across the world with what they hold one by one.
 pub(super) fn copies(mut scene: Scene) -> Result<Trial> {
     let round = scene.round;
     // Copies share masks only where cells line up, as they do in a solid square.
-    let (pattern, position) = if round.is_multiple_of(4) {
-        (Pattern::solid(4, 4)?, ChunkPos::new(325, -533))
-    } else {
-        (scene.pattern(40, 15, 3), scene.position)
+    let (pattern, position) = match round % 4 {
+        0 => (Pattern::solid(4, 4)?, ChunkPos::new(325, -533)),
+        2 => (scene.pattern(40, 15, 3), scene.position),
+        _ => (with_arms(&mut scene, 3 + round as usize % 3), scene.position),
     };
     let job = Job::hensel(pattern, Area::whole_world())?.with_rule(scene.rule());
     // The first round has all the copies that there can be, and the others fewer.
@@ -130,18 +140,6 @@ fn run(
     hardware: &Hardware,
     listing: bool,
 ) -> Result<(Vec<Candidate>, u64)> {
-    let plan = std::sync::Arc::new(Hensel::new(
-        job,
-        job.pattern().expect("hensel has a pattern"),
-        !listing,
-    )?);
-    let harvest = Harvest::new(Pile::default(), listing.then_some(1 << 24));
-    match hardware {
-        Hardware::Cpu(level) => plan.on_cpu(*level).run(strips, &harvest),
-        #[cfg(desktop)]
-        Hardware::Gpu(gpu) => plan.on_gpu(gpu.clone())?.run(strips, &harvest),
-    }?;
-    let (Pile { mut candidates, .. }, count) = harvest.finish();
-    candidates.sort_unstable();
-    Ok((candidates, count))
+    let plan = Hensel::new(job, job.pattern().expect("hensel has a pattern"), !listing)?;
+    harvest_of(plan, strips, hardware, listing)
 }

@@ -1,4 +1,4 @@
-//! Launches `cuda/hensel_sieve.cu` and `cuda/hensel_lift.cu`.
+//! Launches `cuda/hensel_*.cu`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,15 +9,14 @@ use crate::gpu::memory::Buffer;
 use crate::gpu::queue::{Queue, Report, in_parts};
 use crate::gpu::{CellArgs, Gpu, Kernel, launch, mirror};
 use crate::job::OnGpu;
-use crate::questions::hensel::lift::near_table;
+use crate::questions::hensel::lift::{FOLDED_BITS, near_table};
 use crate::questions::hensel::sieve::{self, Axis, MAX_LINES};
 use crate::questions::hensel::{Hensel, Solver, Strip};
-use crate::slime::{ChunkPos, Seed48};
+use crate::slime::{ChunkPos, Java, Seed48};
 
-/// These four are as the kernels have them.
+/// These three are as the kernels have them.
 const SIEVE_THREADS: u32 = 512;
 const LIFT_THREADS: u32 = 256;
-const SHARED_THREADS: u32 = 512;
 const RESIDUES: usize = 4;
 /// A mask is one 64-bit word, so that the table fits shared memory.
 const UPPER_BITS: u32 = 6;
@@ -26,7 +25,11 @@ const UPPER_BITS: u32 = 6;
 const PASS_WORDS: usize = 1 << 25;
 const PASS_ROOTS: f64 = (1 << 22) as f64;
 /// Lifts for each multiprocessor in a launch, which keeps it to about a twentieth of a second.
-const LAUNCH_LIFTS: usize = 1 << 17;
+const LAUNCH_LIFTS: usize = 1 << 18;
+/// The cells of its two arms that a pattern needs for copies to gain by sharing them, and the lifts
+/// that sharing costs beside one for each column and row.
+const SHARED_CELLS: usize = 6;
+const SHARING_LIFTS: i32 = 24;
 
 mirror! {
     struct HenselArgs {
@@ -69,11 +72,17 @@ mirror! {
         words: u32,
     }
 
+    struct RunArgs {
+        start: u32,
+        bits: u32,
+    }
+
     struct LiftArgs {
         roots: u64,
         near: u64,
         total: u64,
         root_count: u32,
+        run: RunArgs,
     }
 
     #[repr(align(16))]
@@ -82,6 +91,18 @@ mirror! {
         low: u32,
         columns: u16,
         rows: u16,
+    }
+}
+
+impl RunArgs {
+    /// The longest run of equal bits in the key's lower part, of up to four.
+    fn of(rule: Java) -> Self {
+        let run = |start: u32| {
+            let rest = rule.high_key() >> start;
+            let bits = rest.trailing_zeros().max(rest.trailing_ones());
+            Self { start, bits: bits.min(4).min(FOLDED_BITS - UPPER_BITS - start) }
+        };
+        (0..FOLDED_BITS - UPPER_BITS).map(run).max_by_key(|run| run.bits).expect("there are bits")
     }
 }
 
@@ -104,9 +125,11 @@ struct GpuHensel {
 impl GpuHensel {
     pub fn new(plan: Arc<Hensel>, gpu: Gpu) -> Result<Self> {
         let solver = &plan.solver;
+        let [lift, scan] = gpu.load("hensel_lift", ["lift", "scan"])?;
+        let [lift_copies] = gpu.load("hensel_copies", ["lift_copies"])?;
         Ok(Self {
             sieve_kernels: gpu.load("hensel_sieve", ["combine", "sift", "flip"])?,
-            lift_kernels: gpu.load("hensel_lift", ["lift", "lift_shared", "scan"])?,
+            lift_kernels: [lift, lift_copies, scan],
             sieves: [upload(&gpu, plan.sieve(Axis::X))?, upload(&gpu, plan.sieve(Axis::Z))?],
             cells: gpu.upload_cells(&solver.cells)?,
             flips: gpu.upload(&solver.flips.masks)?,
@@ -182,28 +205,31 @@ impl GpuHensel {
     fn lift(&mut self, job: HenselArgs, strip: &Strip, harvest: &Harvest) -> Result<()> {
         let (copies, processors) = (strip.scope.copies(strip.start), self.gpu.processors as usize);
         let most = processors * LAUNCH_LIFTS / (copies.columns * copies.rows) as usize;
+        let is_shared = self.plan.solver.arms.iter().sum::<usize>() >= SHARED_CELLS
+            && copies.gain_by_sharing(SHARING_LIFTS);
         in_parts(self.roots.len, most, harvest, |part| {
-            let (gpu, [lift, lift_shared, scan]) = (&self.gpu, &self.lift_kernels);
+            let (gpu, [lift, lift_copies, scan]) = (&self.gpu, &self.lift_kernels);
             let blocks = part.len().div_ceil(LIFT_THREADS as usize / 32).min(48 * processors);
-            let (kernel, blocks, threads) = if strip.scope.is_scanned() {
-                (scan, blocks, LIFT_THREADS)
-            } else if copies.gain_by_sharing(3) {
-                (lift_shared, part.len().min(16 * processors), SHARED_THREADS)
+            let (kernel, blocks) = if strip.scope.is_scanned() {
+                (scan, blocks)
+            } else if is_shared {
+                (lift_copies, part.len().min(64 * processors))
             } else {
-                (lift, blocks, LIFT_THREADS)
+                (lift, blocks)
             };
             let work = LiftArgs {
                 roots: self.roots.address(part.start),
                 near: self.near.address,
                 total: self.reports.total_address(harvest),
                 root_count: part.len() as u32,
+                run: RunArgs::of(self.plan.solver.rule),
             };
             let reports = self.reports.emptied(gpu)?;
             // SAFETY: the sieve wrote these roots, and `job` gives the lengths of its own arrays.
             unsafe {
                 let grid = (work.root_count.div_ceil(SIEVE_THREADS), job.cell_count);
                 launch!(gpu, self.sieve_kernels[2], grid, SIEVE_THREADS; job, work.roots, work.root_count, reports)?;
-                launch!(gpu, kernel, (blocks, 1), threads; job, work, reports)?;
+                launch!(gpu, kernel, (blocks, 1), LIFT_THREADS; job, work, reports)?;
             }
             self.deliver(&part, harvest)
         })

@@ -79,9 +79,9 @@ pub(crate) struct Copies {
 
 impl Copies {
     /// Whether a mask for each column and each row of copies costs less than a lift for each copy,
-    /// where a mask costs as much as `lifts` of them.
+    /// where a mask costs as much as a lift, and making ready as much as `lifts` of them.
     pub fn gain_by_sharing(self, lifts: i32) -> bool {
-        self.columns * self.rows > (self.columns + self.rows) * lifts + 4
+        self.columns * self.rows > self.columns + self.rows + lifts
     }
 }
 

@@ -75,7 +75,7 @@ impl<'a, S: Simd> Lifter<'a, S> {
             // The anchor's row is the same in every copy to the south, and its column in every
             // copy to the east.
             let copies @ Copies { columns, rows } = self.scope.copies(root.position);
-            let shares = copies.gain_by_sharing(1);
+            let shares = copies.gain_by_sharing(4);
             let mut by_row = Vec::new();
             for row in (0..rows).filter(|_| shares) {
                 by_row.push(self.masks_of(root.copy(0, row), 1 + row_arm..cross));

@@ -63,40 +63,58 @@ struct Owner {
     u64 index;
 };
 
-// Reports the centres of `rect` in the piece whose first row of them is `north`. The whole warp
-// calls `of_thread` for the owner of one of its threads.
+// Whether either bound on a thread's centres is in range.
+DEVICE bool has_bound(const ClusterArgs& job, const u32 (&window)[WINDOW]) {
+    u32 counts[2] = {};
+#pragma unroll
+    for (int word = 0; word < WINDOW; word++) {
+        counts[0] += __popc(window[word] & job.bounds[0][word]);
+        counts[1] += __popc(window[word] & job.bounds[1][word]);
+    }
+    return min(counts[0] - job.masked.least, counts[1] - job.masked.least) <= job.masked.span;
+}
+
+// Counts the centres of the threads that pass, and reports those of `rect` that are in range. The
+// piece's first row of centres is `north`. The whole warp must call it, and calls `of_thread` for
+// the owner of one of its threads.
+template <class OfThread>
+DEVICE void count_exactly(const ClusterArgs& job, const Words& words, int step, const Rect& rect, int north, bool passes,
+                          OfThread of_thread, const Queue<Report>& reports) {
+    for (u32 lanes = __ballot_sync(ALL_LANES, passes); lanes; lanes &= lanes - 1) {
+        int thread = warp() * 32 + __ffs(lanes) - 1;
+        u32 count = 0;
+#pragma unroll
+        for (int word = 0; word < WINDOW; word++) {
+            count += __popc(words[(step - 2 + word / 5) & 3][thread + word % 5] & __ldg(job.masks + word * 32 + lane()));
+        }
+        Owner owner = of_thread(thread);
+        ChunkPos center = {owner.x + (int)lane() % 4, north + 8 * (step - 2) + (int)lane() / 4};
+        bool is_kept = is_within(count, job.masked) && center.x <= rect.max.x && center.z >= rect.min.z && center.z <= rect.max.z;
+        for (u32 left = job.plot_adds ? __ballot_sync(ALL_LANES, is_kept) : 0; left; left &= left - 1) {
+            u32 own = __ffs(left) - 1;
+            if (!has_plot(words, step, thread, own, job.plot_adds, job.plotted) && own == lane()) is_kept = false;
+        }
+        if (is_kept) reports.push({center, owner.index << COUNT_BITS | count});
+    }
+}
+
+DEVICE int steps_of(const Rect& rect, int north) {
+    return min(PIECE_HEIGHT - 1, rect.max.z - north) / 8 + 3;
+}
+
+// Reports the centres of `rect` in one piece.
 template <class Ribbon, class OfThread>
 DEVICE void walk(const ClusterArgs& job, Words& words, u32 (&window)[WINDOW], Ribbon& ribbon, const Rect& rect,
                  int north, bool has_centres, OfThread of_thread, const Queue<Report>& reports) {
-    int steps = min(PIECE_HEIGHT - 1, rect.max.z - north) / 8 + 3;
+    int steps = steps_of(rect, north);
 #pragma unroll 1
     for (int step = 0; step < steps; step++) {
         words[step % 4][threadIdx.x + 2] = ribbon.word(job.map, step);
         __syncthreads();
-        u32 counts[2] = {};
 #pragma unroll
         for (int word = 0; word < WINDOW; word++) {
             window[word] = word < 10 ? window[word + 5] : words[step % 4][threadIdx.x + word - 10];
-            counts[0] += __popc(window[word] & job.bounds[0][word]);
-            counts[1] += __popc(window[word] & job.bounds[1][word]);
         }
-        bool passes = has_centres && step >= 2 && min(counts[0] - job.masked.least, counts[1] - job.masked.least) <= job.masked.span;
-
-        for (u32 lanes = __ballot_sync(ALL_LANES, passes); lanes; lanes &= lanes - 1) {
-            int thread = warp() * 32 + __ffs(lanes) - 1;
-            u32 count = 0;
-#pragma unroll
-            for (int word = 0; word < WINDOW; word++) {
-                count += __popc(words[(step - 2 + word / 5) & 3][thread + word % 5] & __ldg(job.masks + word * 32 + lane()));
-            }
-            Owner owner = of_thread(thread);
-            ChunkPos center = {owner.x + (int)lane() % 4, north + 8 * (step - 2) + (int)lane() / 4};
-            bool is_kept = is_within(count, job.masked) && center.x <= rect.max.x && center.z >= rect.min.z && center.z <= rect.max.z;
-            for (u32 left = job.plot_adds ? __ballot_sync(ALL_LANES, is_kept) : 0; left; left &= left - 1) {
-                u32 own = __ffs(left) - 1;
-                if (!has_plot(words, step, thread, own, job.plot_adds, job.plotted) && own == lane()) is_kept = false;
-            }
-            if (is_kept) reports.push({center, owner.index << COUNT_BITS | count});
-        }
+        count_exactly(job, words, step, rect, north, has_bound(job, window) && has_centres && step >= 2, of_thread, reports);
     }
 }

@@ -107,9 +107,10 @@ DEVICE u32 multiply_add(u32 a, u32 b, u32 c) {
 }
 
 // Of a * b + c, likewise.
-DEVICE u32 upper_word(u32 a, u32 b, u32 c) {
-    asm("mad.lo.cc.u32 %0, %1, %2, %0; madc.hi.u32 %0, %1, %2, 0;" : "+r"(c) : "r"(a), "r"(b));
-    return c;
+DEVICE u32 upper_word(u32 a, u32 b, u64 c) {
+    u32 low = c, high = c >> 32;
+    asm("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.u32 %1, %2, %3, %1;" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
+    return high;
 }
 
 // Builds a word bit by bit. The bits are added as floats, which keeps that work off the integer

@@ -12,6 +12,7 @@ mod harvest;
 mod hit;
 pub(crate) mod layout;
 pub(crate) mod odds;
+pub(crate) mod rare;
 pub(crate) mod refine;
 mod shard;
 mod standings;

@@ -1,11 +1,13 @@
 //! The naive search, and the cases that the fast one is checked on.
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::Goal;
-use crate::algo::Hit;
+use super::layout::{Sweep, Sweeps};
+use super::{Cluster, Goal};
+use crate::algo::{Grid, Hit};
 use crate::error::Result;
-use crate::job::{Job, Known, Scene};
+use crate::job::{Hardware, Job, Known, Scene, Trial, ensure, harvest_of};
 use crate::slime::{Area, ChunkPos, Ring, Rule, Seeds};
 
 pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
@@ -89,6 +91,29 @@ pub(crate) fn planted_seeds(scene: &mut Scene) -> Result<Job> {
     };
     Ok(Job::cluster_in_seeds(seeds?, goal, ring, scene.area(width, height))?
         .with_rule(scene.rule()))
+}
+
+/// Compares a band of sweeps, which is too wide for the naive search, with what they hold one by one.
+pub(super) fn bands(mut scene: Scene) -> Result<Trial> {
+    let blocks = Ring::blocks(24)?;
+    let (goal, ring, (width, height)) = match scene.round % 5 {
+        0 => (Goal::AtLeast(10), Ring::CHUNKS, (800_000, 1)),
+        1 => (Goal::AtMost(28), Ring::CHUNKS, (270_000, 2)),
+        2 => (Goal::AtLeast(37), Ring::CHUNKS, (1_100_000, 13)),
+        3 => (Goal::AtLeast(9500), blocks, (400_000, 9)),
+        _ => (Goal::AtLeast(42), Ring::CHUNKS, (263_000, 530)),
+    };
+    let (seed, area) = (scene.seed, scene.area(width, height));
+    let job = Job::cluster(seed, goal, ring, area)?.with_rule(scene.rule());
+    let plan = move |job: &Job| Cluster::new(job, seed, goal, ring, false);
+    let shortfalls = 0..=plan(&job).layout.shares.len() as u32 - 1;
+    let sweeps = Sweeps(Sweep { rect: area.rect(), shortfalls });
+    let sweeps: Vec<_> = (0..sweeps.unit_count()).map(|index| sweeps.unit(index)).collect();
+    let expected = harvest_of(plan(&job), &sweeps, &Hardware::Cpu(Level::new()), true)?;
+    Ok(Box::new(move |hardware| {
+        let found = harvest_of(plan(&job), &sweeps, hardware, true)?;
+        ensure(!found.0.is_empty() && found == expected, "a band differs from its sweeps", &job)
+    }))
 }
 
 pub(super) fn known() -> Result<Vec<Known>> {

@@ -1,4 +1,4 @@
-//! `cluster` on the GPU, and the launcher of `cuda/cluster.cu`.
+//! `cluster` on the GPU, whatever the kernel.
 
 use std::array;
 use std::ops::RangeInclusive;
@@ -11,18 +11,14 @@ use crate::algo::{Engine, Harvest};
 use crate::error::Result;
 use crate::gpu::memory::Buffer;
 use crate::gpu::queue::{Queue, QueueArgs, Report, in_parts};
-use crate::gpu::{Gpu, Kernel, MAX_GRID_Y, MapArgs, launch, mirror};
-use crate::job::OnGpu;
-use crate::questions::cluster::{Batch, Cluster, SIDE, Sweep};
-use crate::slime::{Rect, Rule};
+use crate::gpu::{Gpu, MAX_GRID_Y, MapArgs, mirror};
+use crate::questions::cluster::{Batch, Cluster, SIDE};
 
 /// These are as the kernels have them.
 const COUNT_BITS: u32 = 16;
 pub(super) const THREADS: u32 = 256;
 pub(super) const PIECE_SIZE: (u32, u32) = (4 * (THREADS - 4), 512);
 const WINDOW: usize = 5 * 3;
-/// The most rows that pieces start north of their rectangle.
-const MISALIGNMENT: i32 = 7;
 
 mirror! {
     struct Span {
@@ -128,38 +124,5 @@ impl<L: Launcher, Unit: Clone + Into<Batch>> Engine<Unit> for GpuCluster<L> {
                 })
             })
         })
-    }
-}
-
-struct OneSeed {
-    kernel: Kernel,
-    rects: Buffer<Rect>,
-}
-
-impl Launcher for OneSeed {
-    fn launch(
-        &mut self,
-        gpu: &Gpu,
-        job: ClusterArgs,
-        batches: &[Batch],
-        reports: QueueArgs,
-    ) -> Result<()> {
-        let rects: Vec<_> = batches.iter().map(|batch| batch.sweep.rect).collect();
-        let aligned = |rect: &Rect| Rect { min: rect.min.offset(0, -MISALIGNMENT), ..*rect };
-        let pieces = rects.iter().map(|rect| aligned(rect).tile_count(PIECE_SIZE.0, PIECE_SIZE.1));
-        let grid = (pieces.max().unwrap_or(1), rects.len());
-        self.rects.replace(gpu, &rects)?;
-        // SAFETY: there is a rectangle for each row of the grid, and a whole table of masks.
-        unsafe { launch!(gpu, self.kernel, grid, THREADS; job, self.rects.address, reports) }
-            .map(drop)
-    }
-}
-
-impl OnGpu for Cluster {
-    fn on_gpu(self: Arc<Self>, gpu: Gpu) -> Result<Box<dyn Engine<Sweep>>> {
-        let name = if self.world(0).rule == Rule::BEDROCK { "in_bedrock" } else { "in_java" };
-        let [kernel] = gpu.load("cluster", [name])?;
-        let launcher = OneSeed { kernel, rects: gpu.allocate(0)? };
-        Ok(Box::new(GpuCluster::new(self, gpu, launcher)?))
     }
 }

@@ -9,6 +9,8 @@ mod cpu;
 #[cfg(desktop)]
 mod gpu;
 mod layout;
+#[cfg(desktop)]
+mod one_seed;
 mod plan;
 mod score;
 mod seeds;
@@ -48,7 +50,7 @@ pub(super) const KIND: Kind = Kind {
     checks: Checks {
         planted: cases::planted,
         known: cases::known,
-        beyond: None,
+        beyond: Some(cases::bands),
         has_bedrock: true,
     },
     needs_cufft: false,

@@ -19,8 +19,10 @@ use crate::slime::{ChunkPos, Rect};
 const THREADS: u32 = 256;
 /// cuFFT does a transform up to this long in one pass over memory.
 const FAST_LEN: u32 = 1 << 12;
-/// Points in a slice, at 8 bytes each. More would only make launches longer.
-const MAX_POINTS: usize = 1 << 25;
+/// Points in a slice, at 8 bytes each. So few stay in a large card's cache from one step to the next.
+const MAX_POINTS: usize = 1 << 21;
+/// Slices that are launched before the host waits for their reports.
+const SLICES: u32 = 64;
 
 mirror! {
     struct PatchArgs {
@@ -95,7 +97,7 @@ impl GpuFft {
             smaller: BTreeMap::new(),
             factors: gpu.upload(&factors)?,
             points: gpu.allocate(most * len)?,
-            windows: gpu.allocate(most * 2 * transform.digits as usize)?,
+            windows: gpu.allocate(SLICES as usize * most * 2 * transform.digits as usize)?,
             patches: gpu.allocate(0)?,
             seeds: gpu.allocate(0)?,
             reports: Queue::new(&gpu)?,
@@ -110,11 +112,7 @@ impl GpuFft {
     fn correlate(&mut self, windows: &Range<usize>, patch_count: u32) -> Result<()> {
         let (gpu, transform) = (&self.gpu, &self.transform);
         let transforms = (windows.len() as u32).div_ceil(2 * transform.digits);
-        // A plan is slow to make, so there are few sizes. What lies past the slice is not read.
-        let size = (self.most >> ((self.most / transforms).ilog2() / 3 * 3)).max(1);
-        let plan = || (size < self.most).then(|| Batch::new(transform.len(), size).ok()).flatten();
-        let batch = self.smaller.entry(size).or_insert_with(plan).as_ref().unwrap_or(&self.largest);
-        let slice = Slice {
+        let all = Slice {
             key: self.plan.rule.key(),
             points: self.points.address,
             windows: self.windows.address,
@@ -129,21 +127,33 @@ impl GpuFft {
             threshold: transform.threshold,
         };
         let grid = |threads: u32| (threads.div_ceil(THREADS), 1);
-        let (points, step) = (
-            transforms * transform.len(),
-            Step { columns: transform.step.0, rows: transform.step.1 },
-        );
+        let step = Step { columns: transform.step.0, rows: transform.step.1 };
         let ([place, fill, multiply, read], reports) = (&self.kernels, self.reports.emptied(gpu)?);
-        // SAFETY: `points` and `windows` have room for `most` transforms, and neither the slice nor
-        // the batch has more. Every window below `windows.end` belongs to an uploaded patch.
+        // SAFETY: `windows` has room for `SLICES` slices, and every window below `windows.end`
+        // belongs to an uploaded patch.
         unsafe {
             launch!(gpu, place, grid(transforms * 2 * transform.digits), THREADS;
-                slice, self.patches.address, patch_count, self.seeds.address, step, windows.start as u64, windows.end as u64)?;
-            launch!(gpu, fill, grid(points / 4), THREADS; slice)?;
-            batch.run(slice.points, FORWARD)?;
-            launch!(gpu, multiply, grid(points / 2), THREADS; slice, self.factors.address)?;
-            batch.run(slice.points, INVERSE)?;
-            launch!(gpu, read, grid(points / 4), THREADS; slice, reports)?;
+                all, self.patches.address, patch_count, self.seeds.address, step, windows.start as u64, windows.end as u64)
+        }?;
+        for first in (0..transforms).step_by(self.most as usize) {
+            let skipped = (first * 2 * transform.digits) as usize * size_of::<WindowArgs>();
+            let transforms = self.most.min(transforms - first);
+            let slice = Slice { windows: all.windows + skipped as u64, transforms, ..all };
+            // A plan is slow to make, so there are few sizes. What lies past the slice is not read.
+            let size = (self.most >> ((self.most / transforms).ilog2() / 3 * 3)).max(1);
+            let plan =
+                || (size < self.most).then(|| Batch::new(transform.len(), size).ok()).flatten();
+            let batch =
+                self.smaller.entry(size).or_insert_with(plan).as_ref().unwrap_or(&self.largest);
+            let points = transforms * transform.len();
+            // SAFETY: `points` has room for `most` transforms, and neither the slice nor the batch has more.
+            unsafe {
+                launch!(gpu, fill, grid(points / 4), THREADS; slice)?;
+                batch.run(slice.points, FORWARD)?;
+                launch!(gpu, multiply, grid(points / 2), THREADS; slice, self.factors.address)?;
+                batch.run(slice.points, INVERSE)?;
+                launch!(gpu, read, grid(points / 4), THREADS; slice, reports)?;
+            }
         }
         Ok(())
     }
@@ -172,7 +182,7 @@ impl Engine<Patch> for GpuFft {
         self.patches.replace(&self.gpu, &placed)?;
         in_parts(
             windows as usize,
-            (self.most * 2 * self.transform.digits) as usize,
+            (SLICES * self.most * 2 * self.transform.digits) as usize,
             harvest,
             |part| {
                 self.correlate(&part, placed.len() as u32)?;

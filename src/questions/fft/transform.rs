@@ -5,12 +5,14 @@
 //! that much. With chunks as ±½ and cells as ∓1, the result is the wrong cells less half of all.
 //!
 //! Counts are small, so several windows share a transform as the digits of one number, as many as
-//! the rounding error provably leaves intact.
+//! the rounding error provably leaves intact. Where near misses are rare, a count may be off by some
+//! *slack*: a digit has that much room on either side, and a hit that much margin.
 
 use realfft::RealFftPlanner;
 use realfft::num_complex::Complex32;
 
 use super::Patch;
+use crate::algo::odds::near_density;
 use crate::pattern::Pattern;
 use crate::slime::{ChunkPos, Rect};
 
@@ -18,6 +20,10 @@ use crate::slime::{ChunkPos, Rect};
 const LEAST_HEIGHT: u32 = 16;
 const LONGEST_SIDE: u32 = 1024;
 const MAX_DIGITS: u32 = 4;
+/// More would allow numbers too large to decode in single precision.
+const MAX_SLACK: u32 = 2;
+/// The share of positions that slack may send to be counted again.
+const FALSE_ALARMS: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Transform {
@@ -29,7 +35,7 @@ pub(crate) struct Transform {
     /// Windows in each real number, and what each weighs more than the last.
     pub digits: u32,
     pub base: f32,
-    /// Added to a result, this gives the counts as digits, and a half for rounding.
+    /// Added to a result, this gives the counts with their slack as digits, and a half for rounding.
     pub bias: f32,
     /// The highest digit that may be a hit.
     pub threshold: f32,
@@ -62,28 +68,42 @@ impl Transform {
             let points = patch.tile_count(way.step.0, way.step.1) * u64::from(way.len() + 64);
             points * u64::from((way.len().ilog2() + 20) * passes * 12 / way.digits)
         };
-        let ways = sizes.map(|(width, height)| Self::new(pattern, allowed, width, height, planes));
+        let is_rare = |slack: &u32| near_density(pattern, allowed + slack) < FALSE_ALARMS;
+        let most_slack = (1..=MAX_SLACK).take_while(is_rare).count() as u32;
+        let ways = sizes.map(|size| Self::new(pattern, allowed, size, planes, most_slack));
         ways.min_by_key(cost).expect("every pattern fits the largest window")
     }
 
-    fn new(pattern: &Pattern, allowed: u32, width: u32, height: u32, planes: u32) -> Self {
+    fn new(
+        pattern: &Pattern,
+        allowed: u32,
+        (width, height): (u32, u32),
+        planes: u32,
+        most_slack: u32,
+    ) -> Self {
         let cells = pattern.cells().len() as f64;
-        let weights =
-            |digits: u32| (0..digits).map(|digit| (cells + 1.0).powi(digit as i32)).sum::<f64>();
-        let error = |digits: u32| {
-            let signal = f64::from(planes * width * height).sqrt() * weights(digits) / 2.0;
+        let base = |slack: f64| cells + 1.0 + 2.0 * slack;
+        let weights = |digits: u32, slack: f64| {
+            (0..digits).map(|digit| base(slack).powi(digit as i32)).sum::<f64>()
+        };
+        let error = |digits: u32, slack: f64| {
+            let signal = f64::from(planes * width * height).sqrt() * weights(digits, slack) / 2.0;
             signal * cells.sqrt() * relative_error(width * height)
         };
-        // Below a half, rounding gives every digit exactly. The rest covers the decoding.
-        let digits = (2..=MAX_DIGITS).rev().find(|&digits| error(digits) < 0.45).unwrap_or(1);
+        // Rounding takes away up to a half. The rest of that covers the decoding.
+        let ways = (2..=MAX_DIGITS).rev();
+        let (digits, slack) = ways
+            .flat_map(|digits| (0..=most_slack).map(move |slack| (digits, f64::from(slack))))
+            .find(|&(digits, slack)| error(digits, slack) < slack + 0.45)
+            .unwrap_or_else(|| (1, (error(1, 0.0) + 0.55).floor()));
         Self {
             width,
             height,
             step: (width - pattern.width() + 1, height - pattern.height() + 1),
             digits,
-            base: (cells + 1.0) as f32,
-            bias: (weights(digits) * cells / 2.0 + 0.5) as f32,
-            threshold: allowed as f32 + (error(digits) + 0.55).floor() as f32,
+            base: base(slack) as f32,
+            bias: (weights(digits, slack) * (cells / 2.0 + slack) + 0.5) as f32,
+            threshold: allowed as f32 + 2.0 * slack as f32,
         }
     }
 

@@ -135,8 +135,8 @@ struct Bits {
 // A state's upper word `top` is twice the draw plus a bit, so the chunk is slime when top % 20 < 2.
 // Take a twentieth of 2^32, rounded up, as the unit: then top / 4 - top * unit lies within one unit
 // above -(top % 20) units.
-template <int COLUMNS>
-DEVICE u32 slime_word(u64 key, const u64* columns, const u64* rows) {
+template <int COLUMNS, class Rows>
+DEVICE u32 slime_word(u64 key, const u64* columns, Rows rows) {
     constexpr u32 TWENTIETH = 214748365;
     constexpr int ROWS = 32 / COLUMNS;
     Bits bits;

@@ -16,11 +16,13 @@ use crate::job::OnGpu;
 use crate::questions::fft::{Fft, Patch, Transform};
 use crate::slime::{ChunkPos, Rect};
 
+/// These two are as the kernels have them.
 const THREADS: u32 = 256;
+const COMB_POINTS: u32 = 32;
 /// cuFFT does a transform up to this long in one pass over memory.
 const FAST_LEN: u32 = 1 << 12;
 /// Points in a slice, at 8 bytes each. So few stay in a large card's cache from one step to the next.
-const MAX_POINTS: usize = 1 << 21;
+const MAX_POINTS: usize = 1 << 22;
 /// Slices that are launched before the host waits for their reports.
 const SLICES: u32 = 64;
 
@@ -65,7 +67,7 @@ struct GpuFft {
     plan: Arc<Fft>,
     gpu: Gpu,
     transform: Transform,
-    kernels: [Kernel; 4],
+    kernels: [Kernel; 3],
     /// The most transforms in a slice: a power of two.
     most: u32,
     /// The plan for that many, which serves any slice.
@@ -92,7 +94,7 @@ impl GpuFft {
         let most = 1 << (room / len.max(64)).max(1).ilog2();
         Ok(Self {
             transform,
-            kernels: gpu.load("fft", ["place", "fill", "multiply", "read"])?,
+            kernels: gpu.load("fft", ["place", "exchange", "multiply"])?,
             most: most as u32,
             smaller: BTreeMap::new(),
             factors: gpu.upload(&factors)?,
@@ -128,13 +130,20 @@ impl GpuFft {
         };
         let grid = |threads: u32| (threads.div_ceil(THREADS), 1);
         let step = Step { columns: transform.step.0, rows: transform.step.1 };
-        let ([place, fill, multiply, read], reports) = (&self.kernels, self.reports.emptied(gpu)?);
+        let ([place, exchange, multiply], reports) = (&self.kernels, self.reports.emptied(gpu)?);
         // SAFETY: `windows` has room for `SLICES` slices, and every window below `windows.end`
         // belongs to an uploaded patch.
         unsafe {
             launch!(gpu, place, grid(transforms * 2 * transform.digits), THREADS;
                 all, self.patches.address, patch_count, self.seeds.address, step, windows.start as u64, windows.end as u64)
         }?;
+        let mut done = Slice { transforms: 0, ..all };
+        let mut exchange_for = |next: Slice| {
+            let threads = done.transforms.max(next.transforms) * transform.len() / COMB_POINTS;
+            let done = std::mem::replace(&mut done, next);
+            // SAFETY: `points` has room for `most` transforms, and neither slice has more.
+            unsafe { launch!(gpu, exchange, grid(threads), THREADS; done, next, reports) }.map(drop)
+        };
         for first in (0..transforms).step_by(self.most as usize) {
             let skipped = (first * 2 * transform.digits) as usize * size_of::<WindowArgs>();
             let transforms = self.most.min(transforms - first);
@@ -145,17 +154,15 @@ impl GpuFft {
                 || (size < self.most).then(|| Batch::new(transform.len(), size).ok()).flatten();
             let batch =
                 self.smaller.entry(size).or_insert_with(plan).as_ref().unwrap_or(&self.largest);
-            let points = transforms * transform.len();
+            exchange_for(slice)?;
             // SAFETY: `points` has room for `most` transforms, and neither the slice nor the batch has more.
             unsafe {
-                launch!(gpu, fill, grid(points / 4), THREADS; slice)?;
                 batch.run(slice.points, FORWARD)?;
-                launch!(gpu, multiply, grid(points / 2), THREADS; slice, self.factors.address)?;
+                launch!(gpu, multiply, grid(transforms * transform.len() / 2), THREADS; slice, self.factors.address)?;
                 batch.run(slice.points, INVERSE)?;
-                launch!(gpu, read, grid(points / 4), THREADS; slice, reports)?;
             }
         }
-        Ok(())
+        exchange_for(Slice { transforms: 0, ..all })
     }
 }
 

@@ -18,6 +18,8 @@ use crate::slime::{ChunkPos, Rect};
 
 /// A column fills whole vectors.
 const LEAST_HEIGHT: u32 = 16;
+/// A GPU thread takes so many columns.
+const LEAST_WIDTH: u32 = 4;
 const LONGEST_SIDE: u32 = 1024;
 const MAX_DIGITS: u32 = 4;
 /// More would allow numbers too large to decode in single precision.
@@ -61,7 +63,7 @@ impl Transform {
             (least.next_power_of_two().ilog2()..=LONGEST_SIDE.ilog2()).map(|bits| 1 << bits)
         };
         let heights = sides(pattern.height().max(LEAST_HEIGHT));
-        let sizes = sides(pattern.width())
+        let sizes = sides(pattern.width().max(LEAST_WIDTH))
             .flat_map(|width| heights.clone().map(move |height| (width, height)));
         let cost = |way: &Self| {
             let passes = if way.len() > fast_len { 3 } else { 2 };

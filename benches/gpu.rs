@@ -27,6 +27,7 @@ fn main() {
         ("farm", farm),
         ("bedrock", bedrock),
         ("hunt", hunt),
+        ("baseline", baseline),
         ("memory", memory),
     ]);
 }
@@ -206,6 +207,25 @@ fn hunt(_: &Path) {
         let summary = search.stop_on(&is_reached).observe(watch).count().unwrap();
         assert!(summary.best[0].score >= wanted, "{wanted} was not reached");
         figure(&format!("{wanted} in {ring}, {area}"), "s", summary.elapsed.as_secs_f64());
+    }
+}
+
+/// Whole processes beside those of another build, which must print the same.
+fn baseline(folder: &Path) {
+    let Some(baseline) = peer("slimefind") else { return };
+    std::fs::write(folder.join("pattern.txt"), ISOLATED).unwrap();
+    for job in [
+        "hensel --size 4 --radius 10000 --count",
+        "hensel --size 5 --whole-world --shard 0/500 -o -",
+        "cluster 12345 --whole-world -o -",
+        "fft pattern.txt --seeds 0..39999 --area -2048 -2048 2047 2047 -o -",
+    ] {
+        let [ours, theirs] = [&slimefind(), &baseline]
+            .map(|program| time(program, &format!("{job} --backend cuda"), folder, TO_THE_END));
+        assert_eq!(ours.stdout, theirs.stdout);
+        figure(job, "s", ours.seconds);
+        figure(job, "s by the baseline", theirs.seconds);
+        figure(job, "times as fast", theirs.seconds / ours.seconds);
     }
 }
 

@@ -18,6 +18,7 @@ MIRRORED struct HenselArgs {
 MIRRORED struct StripArgs {
     ChunkPos start, limit;
     u32 along_z, length, first_word, end_word, anchor_term;
+    u32 bitmaps;  // Where they start.
     u32 line_offsets[MAX_LINES];
 };
 

@@ -3,9 +3,9 @@
 // `combine` writes each strip's line bitmaps. In `sift`, a warp takes one value of the anchor's
 // line at a time, and each lane 128 positions. Values that pass are gathered, and each lane then
 // follows up one: it is a root, which goes to the root queue, or it needs a second draw. The
-// second draws of roots are left to `flip`, in which a thread takes one cell of one root.
+// second draws of roots are left to `flip`. Each has a twin for roots with many copies.
 
-#include "hensel.cuh"
+#include "hensel_flips.cuh"
 
 constexpr int THREADS = 512;
 constexpr u32 WORDS = 1 << (LOW_BITS - 5);
@@ -27,7 +27,7 @@ MIRRORED struct LineArgs {
 MIRRORED struct SieveArgs {
     const u32* passing;
     LineArgs lines[MAX_LINES];
-    u32 line_count, words;
+    u32 line_count;
 };
 
 // A place in a cycle of a line's bitmap.
@@ -50,9 +50,10 @@ DEVICE BitPlace locate(const LineArgs& line, u32 value) {
     return {line.start + cycle * (cycle_words + PADDING), (value >> line.shift) * line.inverse, cycle_words - 1};
 }
 
-// A block makes one line (blockIdx.x) of one strip (blockIdx.y).
+// A block makes one line (blockIdx.x) of one strip (blockIdx.y), unless the strip before it has the same bitmaps.
 extern "C" __global__ void __launch_bounds__(THREADS) combine(SieveArgs sieve, const StripArgs* strips, u32* bitmaps) {
     const StripArgs& strip = strips[blockIdx.y];
+    if (blockIdx.y > 0 && strips[blockIdx.y - 1].bitmaps == strip.bitmaps) return;
     const LineArgs& line = sieve.lines[blockIdx.x];
     u32 padded = (WORDS >> line.shift) + PADDING;
     for (u32 word = threadIdx.x; word < line.words; word += THREADS) {
@@ -63,64 +64,22 @@ extern "C" __global__ void __launch_bounds__(THREADS) combine(SieveArgs sieve, c
             BitPlace place = locate(line, word / padded + cell_term);
             all &= place.read(place.find(sieve.passing, word % padded));
         }
-        bitmaps[blockIdx.y * sieve.words + line.start + word] = all;
-    }
-}
-
-// Whether a cell with this sum fits by its first draw, or gets a second.
-DEVICE bool may_fit(u64 key, CellArgs cell, u64 sum) {
-    u32 draw = first_draw(key, sum);
-    return divides_by_ten(draw) == cell.slime || draw >= FIRST_REJECTED;
-}
-
-// Tries the flipped sums of cell `index` in a root's copies. The host has the last word
-// on each seed, so `detail` is the seed with `index + 1` above it.
-DEVICE void try_flips(const HenselArgs& job, RootArgs root, u32 index, const Queue<Report>& reports) {
-    CellArgs cell = job.cells[index];
-    u32 low = least_sum(job, root.position, root.low, cell) & LOW_MASK;
-    u32 flips = __ldg(job.flips + low), in_row = 0;
-    for (u32 other = 0; flips && root.rows > 1 && other < min(job.slime_count, 32); other++) {
-        in_row |= (u32)(job.cells[other].dz == cell.dz && other != index) << other;
-    }
-    u32 low_state = ((low ^ (u32)job.key) * (u32)MULTIPLIER + INCREMENT) & LOW_MASK;
-    for (; flips; flips &= flips - 1) {
-        u64 state = ((u64)FIRST_REJECTED << 17) + ((__ffs(flips) - 1) << LOW_BITS | low_state);
-        u64 sum = (state - INCREMENT) * INVERSE ^ job.key;
-        for (int column = 0; column < root.columns; column++) {
-            // The sums in the cell's own row do not depend on z, so one test serves the column.
-            int x = root.position.x + column * X_PERIOD;
-            u64 without_x = sum - x_term(x + cell.dx);
-            bool fits = true;
-            for (u32 left = in_row; fits && left; left &= left - 1) {
-                CellArgs beside = job.cells[__ffs(left) - 1];
-                fits = may_fit(job.key, beside, without_x + x_term(x + beside.dx));
-            }
-            for (int row = 0; fits && row < root.rows; row++) {
-                ChunkPos position = copy_of(root.position, column, row);
-                u64 seed = (without_x - z_term(position.z + cell.dz)) & STATE_MASK;
-                u32 other = 0;
-                while (other < job.cell_count
-                       && may_fit(job.key, job.cells[other], seed + term(under(job.cells[other], position)))) {
-                    other++;
-                }
-                if (other == job.cell_count && in_slice(job, seed)) reports.push({position, (u64)(index + 1) << 48 | seed});
-            }
-        }
+        bitmaps[strip.bitmaps + line.start + word] = all;
     }
 }
 
 // blockIdx.y picks the strip. gridDim.x is a multiple of RESIDUES.
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
-sift(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmaps, Queue<RootArgs> roots, Queue<Report> reports) {
+template <bool TOGETHER>
+DEVICE void sift_strip(const HenselArgs& job, const SieveArgs& sieve, const StripArgs* strips, const u32* bitmaps,
+                       const Queue<RootArgs>& roots, const Queue<Report>& reports) {
     __shared__ uint2 slots[THREADS / 32][64];
     __shared__ StripArgs strip;
     if (threadIdx.x == 0) strip = strips[blockIdx.y];
     __syncthreads();
-    bitmaps += blockIdx.y * sieve.words;
+    bitmaps += strip.bitmaps;
 
     WarpQueue<uint2> passing = {slots[warp()], 0};
     auto follow_up = [&](uint2 step_and_value, bool valid) {
-        if (!valid) return;
         ChunkPos position = strip.start;
         (strip.along_z ? position.z : position.x) += step_and_value.x;
         RootArgs root = {position, (step_and_value.y + strip.anchor_term) & LOW_MASK,
@@ -128,12 +87,10 @@ sift(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmap
                      (unsigned short)((u32)(strip.limit.z - position.z) / Z_PERIOD + 1)};
         u32 seed = root.low - term(under(job.cells[0], position));
         u32 odd = 0;
-        while (odd < job.slime_count && is_even(job.key, seed + term(under(job.cells[odd], position)))) odd++;
-        if (odd == job.slime_count) {
-            roots.push(root);
-        } else {
-            try_flips(job, root, odd, reports);
-        }
+        while (valid && odd < job.slime_count && is_even(job.key, seed + term(under(job.cells[odd], position)))) odd++;
+        if (odd == job.slime_count) roots.push(root);
+        u8 flips = valid && odd < job.slime_count ? __ldg(job.flips + low_of(job, root, odd)) : 0;
+        try_flips<TOGETHER>(job, root, odd, flips, reports);
     };
 
     u32 length = strip.length;
@@ -179,7 +136,32 @@ sift(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmap
     passing.finish(follow_up);
 }
 
+// A thread takes CELLS cells of a root, and blockIdx.y says which.
+template <bool TOGETHER, u32 CELLS>
+DEVICE void flip_roots(const HenselArgs& job, const RootArgs* roots, u32 root_count, const Queue<Report>& reports) {
+    u32 index = blockIdx.x * THREADS + threadIdx.x, first = blockIdx.y * CELLS;
+    RootArgs root = roots[min(index, root_count - 1)];
+    u64 flips = 0;
+    for (u32 cell = 0; index < root_count && cell < min(CELLS, job.cell_count - first); cell++) {
+        flips |= (u64)__ldg(job.flips + low_of(job, root, first + cell)) << 4 * cell;
+    }
+    try_flips<TOGETHER>(job, root, first, flips, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 2)
+sift(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmaps, Queue<RootArgs> roots, Queue<Report> reports) {
+    sift_strip<false>(job, sieve, strips, bitmaps, roots, reports);
+}
+
 extern "C" __global__ void __launch_bounds__(THREADS) flip(HenselArgs job, const RootArgs* roots, u32 root_count, Queue<Report> reports) {
-    u32 index = blockIdx.x * THREADS + threadIdx.x;
-    if (index < root_count) try_flips(job, roots[index], blockIdx.y, reports);
+    flip_roots<false, 16>(job, roots, root_count, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 2)
+sift_copies(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmaps, Queue<RootArgs> roots, Queue<Report> reports) {
+    sift_strip<true>(job, sieve, strips, bitmaps, roots, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) flip_copies(HenselArgs job, const RootArgs* roots, u32 root_count, Queue<Report> reports) {
+    flip_roots<true, 1>(job, roots, root_count, reports);
 }

@@ -106,9 +106,15 @@ pub(super) fn copies(mut scene: Scene) -> Result<Trial> {
     };
     let job = Job::hensel(pattern, Area::whole_world())?.with_rule(scene.rule());
     // The first round has all the copies that there can be, and the others fewer.
-    let (len, periods) = if round == 0 { (1, i32::MAX) } else { (3, 11) };
-    let back = |at: i32, period: i32| ((at + WORLD_RADIUS) / period).min(periods) * period;
-    let start = position.offset(-back(position.x, X_PERIOD), -back(position.z, Z_PERIOD));
+    let (len, west, north) = match round {
+        0 => (1, i32::MAX, i32::MAX),
+        _ if round % 8 == 2 => (3, 35, 3),
+        _ if round % 8 == 6 => (3, 3, 2),
+        _ => (3, 11, 11),
+    };
+    let back = |at: i32, period: i32, most: i32| ((at + WORLD_RADIUS) / period).min(most) * period;
+    let start =
+        position.offset(-back(position.x, X_PERIOD, west), -back(position.z, Z_PERIOD, north));
     let limit = if round == 0 { job.area.max() } else { position.offset(2, 2) };
     let axis = if round.is_multiple_of(2) { Axis::X } else { Axis::Z };
     let strip = |start, len, limit| Strip {

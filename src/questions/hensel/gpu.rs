@@ -7,7 +7,7 @@ use crate::algo::{Engine, Harvest};
 use crate::error::Result;
 use crate::gpu::memory::Buffer;
 use crate::gpu::queue::{Queue, Report, in_parts};
-use crate::gpu::{CellArgs, Gpu, Kernel, launch, mirror};
+use crate::gpu::{CellArgs, Gpu, Kernel, MAX_GRID_Y, launch, mirror};
 use crate::job::OnGpu;
 use crate::questions::hensel::lift::{FOLDED_BITS, near_table};
 use crate::questions::hensel::sieve::{self, Axis, MAX_LINES};
@@ -20,7 +20,7 @@ const LIFT_THREADS: u32 = 256;
 const RESIDUES: usize = 4;
 /// A mask is one 64-bit word, so that the table fits shared memory.
 const UPPER_BITS: u32 = 6;
-/// Words of bitmaps, and roots, that one pass of the sieve aims to stay within. More would take
+/// Words of bitmaps, and expected roots, that one pass of the sieve stays within. More would take
 /// more of the card's memory, and fewer would leave it idle between passes.
 const PASS_WORDS: usize = 1 << 25;
 const PASS_ROOTS: f64 = (1 << 22) as f64;
@@ -30,6 +30,8 @@ const LAUNCH_LIFTS: usize = 1 << 18;
 /// that sharing costs beside one for each column and row.
 const SHARED_CELLS: usize = 6;
 const SHARING_LIFTS: i32 = 24;
+/// With so many copies, a warp is quicker to try a second draw in them together.
+const MANY_COPIES: i32 = 40;
 
 mirror! {
     struct HenselArgs {
@@ -52,6 +54,7 @@ mirror! {
         first_word: u32,
         end_word: u32,
         anchor_term: u32,
+        bitmaps: u32,
         line_offsets: [u32; MAX_LINES],
     }
 
@@ -69,7 +72,6 @@ mirror! {
         passing: u64,
         lines: [LineArgs; MAX_LINES],
         line_count: u32,
-        words: u32,
     }
 
     struct RunArgs {
@@ -106,10 +108,19 @@ impl RunArgs {
     }
 }
 
+struct Sifter {
+    sift: Kernel,
+    flip: Kernel,
+    /// Those that a thread of `flip` takes, as the kernel has them.
+    cells: u32,
+}
+
 struct GpuHensel {
     plan: Arc<Hensel>,
     gpu: Gpu,
-    sieve_kernels: [Kernel; 3],
+    combine: Kernel,
+    /// For roots with few copies, and with many.
+    sifters: [Sifter; 2],
     lift_kernels: [Kernel; 3],
     /// By [`Axis`], each with its bitmaps.
     sieves: [(SieveArgs, Buffer<u32>); 2],
@@ -127,8 +138,14 @@ impl GpuHensel {
         let solver = &plan.solver;
         let [lift, scan] = gpu.load("hensel_lift", ["lift", "scan"])?;
         let [lift_copies] = gpu.load("hensel_copies", ["lift_copies"])?;
+        let names = ["combine", "sift", "flip", "sift_copies", "flip_copies"];
+        let [combine, sift, flip, sift_copies, flip_copies] = gpu.load("hensel_sieve", names)?;
         Ok(Self {
-            sieve_kernels: gpu.load("hensel_sieve", ["combine", "sift", "flip"])?,
+            combine,
+            sifters: [
+                Sifter { sift, flip, cells: 16 },
+                Sifter { sift: sift_copies, flip: flip_copies, cells: 1 },
+            ],
             lift_kernels: [lift, lift_copies, scan],
             sieves: [upload(&gpu, plan.sieve(Axis::X))?, upload(&gpu, plan.sieve(Axis::Z))?],
             cells: gpu.upload_cells(&solver.cells)?,
@@ -143,7 +160,12 @@ impl GpuHensel {
         })
     }
 
-    /// Searches strips that have the same axis and scope.
+    fn sifter(&self, strip: &Strip) -> &Sifter {
+        let copies = strip.scope.copies(strip.start);
+        &self.sifters[usize::from(copies.columns * copies.rows >= MANY_COPIES)]
+    }
+
+    /// Searches strips that have the same axis and scope, and whose bitmaps fit in a pass.
     fn search(&mut self, strips: &[Strip], harvest: &Harvest) -> Result<()> {
         let (solver, first) = (&self.plan.solver, &strips[0]);
         let job = HenselArgs {
@@ -157,12 +179,11 @@ impl GpuHensel {
             row_arm: solver.arms[0] as u32,
             column_arm: solver.arms[1] as u32,
         };
-        let sieve = self.sieves[first.axis as usize].0;
         let share = first.words.len() as f64 / f64::from(sieve::WORDS);
         let roots = self.plan.layout.roots_per_position * f64::from(first.len) * share;
-        let most = (PASS_WORDS / sieve.words as usize).min((PASS_ROOTS / roots) as usize);
+        let most = (MAX_GRID_Y as usize).min((PASS_ROOTS / roots) as usize);
         in_parts(strips.len(), most, harvest, |part| {
-            self.sift(job, sieve, &strips[part.clone()])?;
+            self.sift(job, &strips[part.clone()])?;
             let is_sifted =
                 self.roots.held_all(&self.gpu, &part)? && self.deliver(&part, harvest)?;
             if is_sifted {
@@ -172,9 +193,10 @@ impl GpuHensel {
         })
     }
 
-    fn sift(&mut self, job: HenselArgs, sieve: SieveArgs, strips: &[Strip]) -> Result<()> {
+    fn sift(&mut self, job: HenselArgs, strips: &[Strip]) -> Result<()> {
         let (gpu, lines) = (&self.gpu, self.plan.sieve(strips[0].axis));
-        let convert = |strip: &Strip| StripArgs {
+        let (sieve, passing) = &self.sieves[strips[0].axis as usize];
+        let convert = |strip: &Strip, set: usize| StripArgs {
             start: strip.start,
             limit: strip.scope.limit,
             along_z: (strip.axis == Axis::Z).into(),
@@ -182,17 +204,20 @@ impl GpuHensel {
             first_word: strip.words.start,
             end_word: strip.words.end,
             anchor_term: lines.anchor_term(strip),
+            bitmaps: (set * passing.len()) as u32,
             line_offsets: std::array::from_fn(|index| {
                 lines.lines.get(index).map_or(0, |line| lines.line_offset(line, strip))
             }),
         };
-        self.strips.replace(gpu, &strips.iter().map(convert).collect::<Vec<_>>())?;
-        self.bitmaps.reserve(gpu, strips.len() * sieve.words as usize)?;
+        let sets = sharing_bitmaps(strips).enumerate();
+        let all = sets.flat_map(|(set, own)| own.iter().map(move |strip| convert(strip, set)));
+        self.strips.replace(gpu, &all.collect::<Vec<_>>())?;
+        self.bitmaps.reserve(gpu, sharing_bitmaps(strips).count() * passing.len())?;
         let (roots, reports) = (self.roots.emptied(gpu)?, self.reports.emptied(gpu)?);
         let useful = strips[0].words.len().div_ceil(SIEVE_THREADS as usize / 32);
         let blocks = RESIDUES * (8 * gpu.processors as usize).div_ceil(strips.len()).min(useful);
-        let ([combine, sift, _], rows) = (&self.sieve_kernels, strips.len());
-        let (strips, bitmaps) = (self.strips.address, self.bitmaps.address);
+        let (combine, sift, rows) = (&self.combine, &self.sifter(&strips[0]).sift, strips.len());
+        let (sieve, strips, bitmaps) = (*sieve, self.strips.address, self.bitmaps.address);
         // SAFETY: there is a strip, and room for its bitmaps, for each row of the grids.
         unsafe {
             launch!(gpu, combine, (sieve.line_count, rows), SIEVE_THREADS; sieve, strips, bitmaps)?;
@@ -225,10 +250,12 @@ impl GpuHensel {
                 run: RunArgs::of(self.plan.solver.rule),
             };
             let reports = self.reports.emptied(gpu)?;
+            let Sifter { flip, cells, .. } = self.sifter(strip);
             // SAFETY: the sieve wrote these roots, and `job` gives the lengths of its own arrays.
             unsafe {
-                let grid = (work.root_count.div_ceil(SIEVE_THREADS), job.cell_count);
-                launch!(gpu, self.sieve_kernels[2], grid, SIEVE_THREADS; job, work.roots, work.root_count, reports)?;
+                let grid =
+                    (work.root_count.div_ceil(SIEVE_THREADS), job.cell_count.div_ceil(*cells));
+                launch!(gpu, flip, grid, SIEVE_THREADS; job, work.roots, work.root_count, reports)?;
                 launch!(gpu, kernel, (blocks, 1), LIFT_THREADS; job, work, reports)?;
             }
             self.deliver(&part, harvest)
@@ -248,6 +275,11 @@ impl GpuHensel {
     }
 }
 
+/// The runs of strips that are parts of one line.
+fn sharing_bitmaps(strips: &[Strip]) -> impl Iterator<Item = &[Strip]> {
+    strips.chunk_by(|one, other| one.start == other.start)
+}
+
 fn upload(gpu: &Gpu, sieve: &sieve::Sieve) -> Result<(SieveArgs, Buffer<u32>)> {
     let (mut lines, mut passing) = ([LineArgs::default(); MAX_LINES], Vec::new());
     for (slot, line) in lines.iter_mut().zip(&sieve.lines) {
@@ -260,9 +292,8 @@ fn upload(gpu: &Gpu, sieve: &sieve::Sieve) -> Result<(SieveArgs, Buffer<u32>)> {
         };
         passing.extend(&line.passing);
     }
-    let (line_count, words, passing) =
-        (sieve.lines.len() as u32, passing.len() as u32, gpu.upload(&passing)?);
-    Ok((SieveArgs { passing: passing.address, lines, line_count, words }, passing))
+    let (line_count, passing) = (sieve.lines.len() as u32, gpu.upload(&passing)?);
+    Ok((SieveArgs { passing: passing.address, lines, line_count }, passing))
 }
 
 impl OnGpu for Hensel {
@@ -273,7 +304,14 @@ impl OnGpu for Hensel {
 
 impl Engine<Strip> for GpuHensel {
     fn run(&mut self, strips: &[Strip], harvest: &Harvest) -> Result<()> {
-        let mut alike = strips.chunk_by(|a, b| (a.axis, &a.scope) == (b.axis, &b.scope));
-        alike.try_for_each(|strips| self.search(strips, harvest))
+        for mut alike in strips.chunk_by(|a, b| (a.axis, &a.scope) == (b.axis, &b.scope)) {
+            let lines = PASS_WORDS / self.sieves[alike[0].axis as usize].1.len();
+            while !alike.is_empty() {
+                let len = sharing_bitmaps(alike).take(lines).map(<[_]>::len).sum();
+                self.search(&alike[..len], harvest)?;
+                alike = &alike[len..];
+            }
+        }
+        Ok(())
     }
 }

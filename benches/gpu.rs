@@ -239,7 +239,7 @@ fn memory(folder: &Path) {
         "world 1 --size 1 --limit 20000000 -o c.txt",
         "fft --seeds 0..99 --count",
         "cluster 1 --min 20 --count",
-        "hunt --blocks --seconds 5 -o e.txt",
+        "hunt --radius 10000 --in-blocks --seconds 20 -o e.txt",
         "world --bedrock --size 2 --limit 20000000 --whole-world -o d.txt",
     ] {
         let is_done = AtomicBool::new(false);

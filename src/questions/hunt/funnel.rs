@@ -29,6 +29,8 @@ const MAX_CLASSES: usize = 1 << 11;
 const SUMMITS_ONLY: u32 = 5;
 /// The roots kept for each class at depth 0, on average.
 const ROOTS_EACH: usize = 2;
+/// The roots that are compared at once, at 24 bytes each. Hot patches have several times as many.
+const MAX_COMPARED: usize = 3 << 20;
 /// With up to so many copies, sampling them all costs no more than rating them.
 const FEW_COPIES: u64 = 4;
 /// What an even `#` cell is worth beside the square root of a copy's power, by a fit to high scores.
@@ -79,25 +81,48 @@ impl Funnel {
             .par_iter()
             .flat_map_iter(|patch| self.classes(lifter.host.level, patch))
             .collect();
-        // Without rating, a root costs half as much.
-        let each = |round: Round| ROOTS_EACH << (round.depth + u32::from(!self.is_rating));
-        let old = classes.iter().filter(|(_, is_old)| *is_old).count();
-        let shares = (classes.len() * each(round), old * last.map_or(0, each));
+        let compared = classes.len() * self.parts(round) as usize;
+        let size = classes.len().div_ceil(compared.div_ceil(MAX_COMPARED).max(1));
+        let mut finalists = Vec::new();
+        for classes in classes.chunks(size.max(1)) {
+            let new = self.new_copies(lifter, classes, round, last)?;
+            let (mut peaks, count) = (lifter.peaks(&new)?, new.len().div_ceil(FINALISTS));
+            let mut waiting = self.runners_up.lock().unwrap();
+            waiting.0.append(&mut peaks.0);
+            waiting.keep_highest(count + RUNNERS_UP);
+            finalists.extend(waiting.take_highest(count));
+        }
+        Ok(finalists)
+    }
 
-        let roots =
-            best(roots_of(lifter, &classes, (8 * each(round) as u32).min(MAX_PARTS))?, shares);
+    /// The roots kept for each class, on average. Without rating, a root costs half as much.
+    fn each(&self, round: Round) -> usize {
+        ROOTS_EACH << (round.depth + u32::from(!self.is_rating))
+    }
+
+    /// The roots of each class that they are chosen from.
+    fn parts(&self, round: Round) -> u32 {
+        (8 * self.each(round) as u32).min(MAX_PARTS)
+    }
+
+    /// The most promising copies of these classes, but for those that the last round sampled.
+    fn new_copies(
+        &self,
+        lifter: Lifter,
+        classes: &[(ChunkPos, bool)],
+        round: Round,
+        last: Option<Round>,
+    ) -> Result<Vec<Root>> {
+        let old = classes.iter().filter(|(_, is_old)| *is_old).count();
+        let old_share = last.map_or(0, |last| old * self.each(last));
+        let shares = (classes.len() * self.each(round), old_share);
+        let roots = best(roots_of(lifter, classes, self.parts(round))?, shares);
         let copies = if self.is_rating {
             best(self.rated_copies(lifter, &roots)?, shares)
         } else {
             self.all_copies(&roots)
         };
-        let new: Vec<_> =
-            copies.into_iter().filter(|copy| !copy.is_old).map(|copy| copy.root).collect();
-        let (mut peaks, count) = (lifter.peaks(&new)?, new.len().div_ceil(FINALISTS));
-        let mut waiting = self.runners_up.lock().unwrap();
-        waiting.0.append(&mut peaks.0);
-        waiting.keep_highest(count + RUNNERS_UP);
-        Ok(waiting.take_highest(count))
+        Ok(copies.iter().filter(|copy| !copy.is_old).map(|copy| copy.root).collect())
     }
 
     /// A patch's hot classes, and whether the round before took each.
@@ -167,6 +192,7 @@ fn best(mut all: Vec<Prospect>, (count, old_count): (usize, usize)) -> Vec<Prosp
     if count < all.len() {
         all.select_nth_unstable_by(count, order);
         all.truncate(count);
+        all.shrink_to_fit();
     }
     let mut old: Vec<_> = all.iter_mut().filter(|own| own.is_old).collect();
     if old_count < old.len() {

@@ -148,7 +148,7 @@ fn the_best_farms_have_their_scores_and_a_seed_that_loses_nothing() {
 }
 
 #[test]
-fn four_places_have_the_whole_creeper() {
+fn ten_places_have_the_whole_creeper() {
     let creeper = fs::read_to_string(project("patterns/creeper.txt")).unwrap();
     let (creeper, found) = (creeper.parse::<Pattern>().unwrap(), record("hunt/creeper.txt"));
     let is_whole = |row: &Vec<i64>| {
@@ -157,5 +157,5 @@ fn four_places_have_the_whole_creeper() {
         assert_eq!(is_whole, row[2] == 64);
         is_whole
     };
-    assert_eq!(rows(&found).into_iter().map(numbers).filter(is_whole).count(), 4);
+    assert_eq!(rows(&found).into_iter().map(numbers).filter(is_whole).count(), 10);
 }

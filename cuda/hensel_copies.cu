@@ -80,6 +80,11 @@ DEVICE Arm arm_of(const HenselArgs& job, const u64* near, Run run, u32 first, Sp
     return arm;
 }
 
+// The `#` cell `index`, or the anchor if there are not so many: it passes every filter.
+DEVICE CellArgs slime_cell(const HenselArgs& job, u32 index) {
+    return job.cells[index < job.slime_count ? index : 0];
+}
+
 // The spokes of a root's copies. A cell's distance is the sum of a part by column and one by row.
 struct CopySpokes {
     u32 by_column[SPOKES][MAX_COLUMNS], by_row[SPOKES][MAX_ROWS], bases[SPOKES];
@@ -134,7 +139,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 4) lift_copies(HenselArgs 
             auto finish = [&](Meeting own, bool valid) {
                 count += solve_mask(job, work, near, copy_of(root.position, own.column, own.row), root.low, lower(own),
                                     valid ? doubled(own.mask) : 0, others + LEAD,
-                                    [&](u32 cell) { return spokes.of(cell, own.column, own.row); }, reports);
+                                    [&](u32 cell) { return spokes.of(cell, own.column, own.row); }, nullptr, reports);
             };
             // It tries the first slot, and leaves the others for later.
             auto narrow = [&](Meeting own, bool valid) {

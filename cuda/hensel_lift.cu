@@ -7,9 +7,8 @@
 // Cells after the anchor that are applied to every lower part.
 constexpr int LEAD = 15;
 
-// Puts them in the order in which they cross, lofted. The whole warp must call it.
-DEVICE void sort_lead(Run run, const Spoke* spokes, Spoke* lead) {
-    Spoke own = spokes[lane() % 16];
+// Puts them in the order in which they cross, lofted. The whole warp must call it, each half with the anchor and them.
+DEVICE void sort_lead(Run run, Spoke own, Spoke* lead) {
     u32 key = run.head(own.distance) * 16 + lane() % 16, rank = 0;
 #pragma unroll
     for (int other = 0; other < 8; other++) rank += __shfl_sync(ALL_LANES, key, lane() / 16 * 8 + other) > key;
@@ -20,11 +19,13 @@ DEVICE void sort_lead(Run run, const Spoke* spokes, Spoke* lead) {
 
 extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(HenselArgs job, LiftArgs work, Queue<Report> reports) {
     __shared__ u64 near[TABLE_LENGTH];
-    __shared__ __align__(16) Spoke all_spokes[THREADS / 32][32], all_leads[THREADS / 32][16];
+    __shared__ KnownCells all_known[THREADS / 32];
+    __shared__ __align__(16) Spoke all_leads[THREADS / 32][16];
     load_table(near, work);
-    Spoke *spokes = all_spokes[warp()], *lead = all_leads[warp()];
+    KnownCells* known = all_known + warp();
+    Spoke *spokes = known->spokes, *lead = all_leads[warp()];
     Run run = {work.run};
-    CellArgs cell = slime_cell(job, lane());
+    CellArgs cell = job.cells[min(lane(), job.cell_count - 1)];
     u64 count = 0;
 
     auto lift_run = [&](ChunkPos position, u32 low, u32 first) {
@@ -54,7 +55,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(HenselArgs job, Li
             }
             if (step == end) continue;
             count += solve_mask(job, work, near, position, low, first + (step++ << run.start), indexed[own], 1 + LEAD,
-                                [&](u32 cell) { return spokes[cell]; }, reports);
+                                [&](u32 cell) { return spokes[cell]; }, known, reports);
         }
     };
 
@@ -66,8 +67,9 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3) lift(HenselArgs job, Li
                 u64 own = term(under(cell, position));
                 own = root.low + own - __shfl_sync(ALL_LANES, own, 0);
                 spokes[lane()] = spoke_of(job.key, own);
+                known->even = __ballot_sync(ALL_LANES, lane() < job.cell_count && is_even(job.key, own));
                 __syncwarp();
-                sort_lead(run, spokes, lead);
+                sort_lead(run, spokes[lane() % 16 < job.slime_count ? lane() % 16 : 0], lead);
                 for (u32 own = lane(); own < run.count(); own += 32) lift_run(position, root.low, run.first(own));
                 __syncwarp();
             }

@@ -111,23 +111,27 @@ DEVICE void load_table(u64* near, const LiftArgs& work) {
     __syncthreads();
 }
 
+// The first 32 cells of a position, worked out once for all its values.
+struct __align__(16) KnownCells {
+    Spoke spokes[32];
+    u32 even;  // A bit for each.
+};
+
 // Unfolds a value and reports its seeds. Every arc is as long as the anchor's, so each cell cuts
 // one end off the anchor's turns: a `#` keeps the side where its arc lies, an even `.` the other.
+// `known` may be null.
 static __device__ __noinline__ u32 solve(
-    HenselArgs job, bool counting, ChunkPos position, u32 low, u32 folded, Queue<Report> reports) {
+    HenselArgs job, bool counting, ChunkPos position, u32 low, u32 folded, const KnownCells* known, Queue<Report> reports) {
     u32 key = high_of(job.key), base = base_of(job.key, low);
     int from[4] = {}, to[4] = {ARC, ARC, ARC, ARC};
-    for (u32 index = 1; index < job.cell_count; index++) {
-        CellArgs cell = job.cells[index];
-        u64 least = least_sum(job, position, low, cell);
-        if (!is_even(job.key, least)) continue;
-        Spoke spoke = spoke_of(job.key, least);
+    // Whether any turn is left.
+    auto cut = [&](u32 index, Spoke spoke) {
         bool open = false;
 #pragma unroll
         for (u32 top = 0; top < 4; top++) {
             u32 lifted = top << FOLDED_BITS | folded;
             int start = -max(-(int)ARC, min((int)ARC, (int)(lean(spoke, lifted, key) - lean({0, base}, lifted, key))));
-            if (cell.slime) {
+            if (index < job.slime_count) {
                 from[top] = max(from[top], start);
                 to[top] = min(to[top], start + (int)ARC);
             } else if (start > 0) {
@@ -137,7 +141,14 @@ static __device__ __noinline__ u32 solve(
             }
             open |= from[top] < to[top];
         }
-        if (!open) return 0;
+        return open;
+    };
+    for (u32 left = known ? known->even & ~1u : 0; left; left &= left - 1) {
+        if (!cut(__ffs(left) - 1, known->spokes[__ffs(left) - 1])) return 0;
+    }
+    for (u32 index = known ? 32 : 1; index < job.cell_count; index++) {
+        u64 least = least_sum(job, position, low, job.cells[index]);
+        if (is_even(job.key, least) && !cut(index, spoke_of(job.key, least))) return 0;
     }
     u32 count = 0;
 #pragma unroll
@@ -160,7 +171,7 @@ static __device__ __noinline__ u32 solve(
 // in one widened arc. `spoke(0)` is the anchor.
 template <class SpokeOf>
 DEVICE u32 solve_mask(const HenselArgs& job, const LiftArgs& work, const u64* near, ChunkPos position, u32 low, u32 lower,
-                      u64 mask, u32 first, SpokeOf spoke, const Queue<Report>& reports) {
+                      u64 mask, u32 first, SpokeOf spoke, const KnownCells* known, const Queue<Report>& reports) {
     u32 folded_key = high_of(job.key) % (1 << FOLDED_BITS), count = 0;
     View view(job, lower, spoke(0).angle);
     for (u32 cell = first; mask && cell < min(job.slime_count, SPOKES); cell++) {
@@ -175,12 +186,7 @@ DEVICE u32 solve_mask(const HenselArgs& job, const LiftArgs& work, const u64* ne
             least = min(least, offset);
             most = max(most, offset);
         }
-        if ((u32)most - least <= ARC + SLACK) count += solve(job, work.total, position, low, folded, reports);
+        if ((u32)most - least <= ARC + SLACK) count += solve(job, work.total, position, low, folded, known, reports);
     }
     return count;
-}
-
-// The `#` cell `index`, or the anchor if there are not so many: it passes every filter.
-DEVICE CellArgs slime_cell(const HenselArgs& job, u32 index) {
-    return job.cells[index < job.slime_count ? index : 0];
 }

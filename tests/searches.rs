@@ -158,6 +158,8 @@ fn a_search_says_what_it_reads_and_what_to_expect() {
     ] {
         assert!(notes.contains(note), "{note}: {notes}");
     }
+    let known = folder.run("hensel --size 5 --at 51069 419124");
+    assert!(known.stdout.contains("24 hits") && !known.stderr.contains("Expect"), "{known:?}");
 }
 
 #[test]

@@ -187,7 +187,8 @@ impl SearchArgs {
         let Some(pattern) = job.pattern() else { return };
         pattern.to_string().lines().for_each(|row| globals.note(format!("  {row}")));
         let (estimate, advice) = (job.estimate(), telling.advice);
-        if advice.is_empty() {
+        // Whoever names one position may well know that it is a rare one.
+        if advice.is_empty() || (estimate.positions == 1.0 && estimate.hits() < 0.5) {
             return;
         }
         globals.note(match estimate.hits() {

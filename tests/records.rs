@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::collections::HashSet;
 use std::fs;
 
 use common::{Folder, project, rows};
@@ -15,30 +16,24 @@ fn record(name: &str) -> String {
     fs::read_to_string(project("docs/records").join(name)).unwrap()
 }
 
-#[test]
-fn every_published_row_is_true() {
-    let solid = |side| Pattern::solid(side, side).unwrap().to_string();
-    let shards = fs::read_dir(project("docs/records/census")).unwrap();
-    let shards = shards.map(|file| format!("census/{}", file.unwrap().file_name().display()));
-    let shards = shards.filter(|name| name.ends_with(".txt")).map(|name| (name, solid(5)));
-    let nearest =
-        [("4x4.txt", solid(4)), ("5x5.txt", solid(5)), ("isolated-3x3.txt", ISOLATED.into())];
-    for (name, pattern) in
-        nearest.map(|(name, pattern)| (name.into(), pattern)).into_iter().chain(shards)
-    {
-        let text = record(&name);
-        // A shard has no rows until it is finished.
-        assert!(!rows(&text).is_empty() || name.starts_with("census"), "{name}");
-        for row in rows(&text) {
-            let [x, z, seed] = numbers(row)[..] else { panic!("{name}: {row}") };
-            for (z, line) in (z as i32..).zip(pattern.lines()) {
-                for (x, cell) in (x as i32..).zip(line.chars()) {
-                    let is_slime = Rule::VANILLA.is_slime(seed, ChunkPos::new(x, z));
-                    assert_eq!(is_slime, cell == '#', "{name}: {row}");
-                }
+/// Checks `hensel`'s rows by the plain rule, and gives their seeds.
+fn true_seeds(text: &str, pattern: &str) -> Vec<i64> {
+    let seed_of = |row| {
+        let [x, z, seed] = numbers(row)[..] else { panic!("{row}") };
+        for (z, line) in (z as i32..).zip(pattern.lines()) {
+            for (x, cell) in (x as i32..).zip(line.chars()) {
+                assert_eq!(Rule::VANILLA.is_slime(seed, ChunkPos::new(x, z)), cell == '#', "{row}");
             }
         }
-    }
+        seed
+    };
+    rows(text).into_iter().map(seed_of).collect()
+}
+
+#[test]
+fn the_nearest_squares_are_true() {
+    assert_eq!(true_seeds(&record("4x4.txt"), &"####\n".repeat(4)).len(), 27);
+    assert_eq!(true_seeds(&record("isolated-3x3.txt"), ISOLATED).len(), 199);
 }
 
 #[test]
@@ -54,16 +49,21 @@ fn the_short_searches_give_their_records_again() {
 }
 
 #[test]
-fn each_5x5_position_lists_all_its_seeds() {
-    let (folder, text) = (Folder::new(), record("5x5.txt"));
-    let position = |row: &str| row.rsplit_once(',').unwrap().0.replace(',', " ");
-    for published in rows(&text).chunk_by(|a, b| position(a) == position(b)) {
-        let at = position(published[0]);
-        assert_eq!(
-            rows(&folder.ok(&format!("hensel --size 5 --at {at} --backend cpu -o -"))),
-            published
-        );
+fn each_5x5_position_gives_back_its_seeds_and_glob_and_no_seed_has_two() {
+    let (census, mut all) = (record("5x5-positions.csv"), Vec::new());
+    for line in census.lines().skip(1) {
+        let [x, z, count, least, glob] = numbers(line)[..] else { panic!("{line}") };
+        let folder = Folder::new();
+        let hits = folder.ok(&format!("hensel --size 5 --at {x} {z} --backend cpu -o -"));
+        let seeds = true_seeds(&hits, &"#####\n".repeat(5));
+        assert_eq!((seeds.len() as i64, seeds.iter().min()), (count, Some(&least)), "{line}");
+        folder.write("hits.txt", hits);
+        let globs = folder.ok("refine hits.txt - --glob");
+        let largest = rows(&globs).into_iter().map(first_numbers).max();
+        assert_eq!(largest, Some([glob as i32]), "{line}");
+        all.extend(seeds);
     }
+    assert_eq!((all.len(), HashSet::<&i64>::from_iter(&all).len()), (90_331, 90_331));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // `cluster` in one world. blockIdx.y picks a rectangle and blockIdx.x one of its pieces, whose threads
 // stand side by side.
 
+FROM_RUST(int, "search/cluster/gpu.rs", THREADS, PIECE_WIDTH, PIECE_HEIGHT);
 #include "cluster.cuh"
 
 template <class Map>

@@ -8,12 +8,14 @@
 // One count bounds 16 of them at once. Where a bound is in range, the warp counts those 32 exactly,
 // a lane each. For a ring of blocks it then bounds each that passes by its patches, a lane each.
 // A report's `detail` is its seed's index, above its count.
+//
+// THREADS and PIECE_HEIGHT must be defined first.
 #pragma once
 
 #include "map.cuh"
 #include "queue.cuh"
 
-FROM_RUST(int, "search/cluster/gpu.rs", THREADS, PIECE_WIDTH, PIECE_HEIGHT, WINDOW, COUNT_BITS);
+FROM_RUST(int, "search/cluster/gpu.rs", WINDOW, COUNT_BITS);
 FROM_RUST(int, "game/ring.rs", REACH);
 constexpr int SIDE = 2 * REACH + 1, PATCHES = 16;
 

@@ -6,6 +6,7 @@
 //
 // Rows are the same in every seed, so a thread adds its seed to its columns' terms, once.
 
+FROM_RUST(int, "search/cluster/gpu.rs", THREADS, PIECE_WIDTH, PIECE_HEIGHT);
 #include "cluster.cuh"
 
 MIRRORED struct BatchArgs {

@@ -1,15 +1,12 @@
-// `cluster` in a wide band of one Java world. A block walks six *copies* of a piece, a PERIOD apart.
+// `cluster` in a wide band of one Java world. A block walks several *copies* of a piece, a PERIOD apart.
 //
 // The sums of a chunk's copies have the same low 17 bits, and bit 17 alternates. So the copies share
 // that part of their draws, and of each *pair* only one is even and needs its turn worked out.
 // blockIdx.y picks a band and blockIdx.x one of the pieces of its first period.
 
+FROM_RUST(int, "search/cluster/wide.rs", THREADS, PIECE_WIDTH, PIECE_HEIGHT, PERIOD, FEW_COPIES, MANY_COPIES);
 #include "cluster.cuh"
 
-FROM_RUST(int, "search/cluster/one_seed.rs", PERIOD, COPIES);
-constexpr int PAIRS = COPIES / 2;
-// With more threads whose boxes pass, it is quicker for each to work out its own bounds.
-constexpr int MANY = 16;
 constexpr u32 SHARED_BITS = 17;
 
 MIRRORED struct BandArgs {
@@ -33,6 +30,7 @@ DEVICE u32 held(u32 value) {
 
 // The terms of a column's copies. Of each pair it has what the first adds to the column's own high
 // bits, and what the second adds to that.
+template <int PAIRS>
 struct Column {
     Split own;
     u32 firsts[PAIRS], seconds[PAIRS];
@@ -48,12 +46,13 @@ struct Column {
 };
 
 // Each copy's word, by first draws.
-DEVICE void draw(u64 key, const Column (&columns)[4], const Split* rows, u32 (&words)[COPIES]) {
+template <int PAIRS>
+DEVICE void draw(u64 key, const Column<PAIRS> (&columns)[4], const Split* rows, u32 (&words)[2 * PAIRS]) {
     Bits slime[PAIRS];
     u32 seconds = 0, key_parity = split(key).high & 1;
 #pragma unroll
     for (int bit = 31; bit >= 0; bit--) {
-        const Column& column = columns[bit / 8];
+        const Column<PAIRS>& column = columns[bit / 8];
         Split row = rows[bit % 8];
         u64 sum = ((u64)column.own.high << 32 | column.own.low) + ((u64)row.high << 32 | row.low);
         u32 low = (u32)sum ^ split(key).low, high = sum >> 32;
@@ -69,12 +68,12 @@ DEVICE void draw(u64 key, const Column (&columns)[4], const Split* rows, u32 (&w
         }
     }
 #pragma unroll
-    for (int copy = 0; copy < COPIES; copy++) words[copy] = slime[copy / 2].word() & (copy % 2 ? seconds : ~seconds);
+    for (int copy = 0; copy < 2 * PAIRS; copy++) words[copy] = slime[copy / 2].word() & (copy % 2 ? seconds : ~seconds);
 }
 
 // `flips` are the chunks that a second draw changes.
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
-    in_bands(ClusterArgs job, const BandArgs* bands, const ChunkPos* flips, Queue<Report> reports) {
+template <int COPIES>
+DEVICE void sweep(const ClusterArgs& job, const BandArgs* bands, const ChunkPos* flips, const Queue<Report>& reports) {
     constexpr int ACROSS = (PERIOD - 1) / PIECE_WIDTH + 1;
     __shared__ Words words[COPIES];
     // The slime chunks in a thread's columns beside its north 16 centres, and above those the south's.
@@ -87,7 +86,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
     bool has_centres = threadIdx.x >= 2 && threadIdx.x < THREADS - 2 && x < band.rect.min.x + PERIOD;
 
     for (int row = threadIdx.x; row < PIECE_HEIGHT + 16; row += THREADS) rows[row] = split(job.map.seed + z_term(north - 8 + row));
-    Column columns[4];
+    Column<COPIES / 2> columns[4];
 #pragma unroll
     for (int column = 0; column < 4; column++) columns[column].set(x + column);
     auto each_flip = [&](auto take) {
@@ -100,12 +99,6 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
     bool has_flips = false;
     each_flip([&](u32, u32, u32) { has_flips = true; });
     __syncthreads();
-
-    u32 own_bound = 0;
-#pragma unroll
-    for (int word = 0; word < 2 * WINDOW; word++) {
-        if (lane() == word / WINDOW * 16 + word % WINDOW) own_bound = job.bounds[word / WINDOW][word % WINDOW];
-    }
 
     // What the last two steps add to `beside`.
     u32 earlier[COPIES] = {}, last[COPIES] = {};
@@ -136,31 +129,32 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
             passed |= (short_of + five[0] + five[1] + five[2] + five[3] + five[4] & 0x80008000) >> copy;
         }
         passed = has_centres && step >= 2 ? __brev(passed | passed << 16) & (1 << COPIES) - 1 : 0;
-        u32 lanes = __ballot_sync(ALL_LANES, passed);
-        auto count = [&](int copy, bool passes) {
-            auto of_thread = [=](int thread) { return Owner{west + copy * PERIOD + 4 * thread, 0}; };
-            count_exactly(job, words[copy], step, band.rect, north, passes, of_thread, reports);
-        };
-        if (__popc(lanes) > MANY) {
-#pragma unroll 1
-            for (int copy = 0; copy < COPIES; copy++) {
+        // Few pass, so the threads take their own at the same time, whichever copies those are.
+        for (; __any_sync(ALL_LANES, passed); passed &= passed - 1) {
+            int copy = __ffs(passed) - 1;
+            bool passes = false;
+            if (passed) {
                 u32 window[WINDOW];
 #pragma unroll
                 for (int word = 0; word < WINDOW; word++) window[word] = words[copy][(step - 2 + word / 5) & 3][threadIdx.x + word % 5];
-                count(copy, has_bound(job, window) && passed >> copy & 1);
+                passes = has_bound(job, window);
             }
-            continue;
-        }
-        // The warp works out both bounds of one thread, a word a lane.
-        const u32* own_word = &words[0][(step - 2 + lane() % 16 / 5) & 3][warp() * 32 + lane() % 16 % 5];
-        for (; lanes; lanes &= lanes - 1) {
-            u32 owner = __ffs(lanes) - 1;
-            for (u32 copies = __shfl_sync(ALL_LANES, passed, owner); copies; copies &= copies - 1) {
-                u32 copy = __ffs(copies) - 1, bound = __popc(own_word[copy * (sizeof(Words) / 4) + owner] & own_bound);
-#pragma unroll
-                for (int gap = 8; gap > 0; gap /= 2) bound += __shfl_xor_sync(ALL_LANES, bound, gap);
-                if (__any_sync(ALL_LANES, is_within(bound, job.masked))) count(copy, lane() == owner);
+            while (u32 lanes = __ballot_sync(ALL_LANES, passes)) {
+                int taken = __shfl_sync(ALL_LANES, copy, __ffs(lanes) - 1);
+                auto of_thread = [=](int thread) { return Owner{west + taken * PERIOD + 4 * thread, 0}; };
+                count_exactly(job, words[taken], step, band.rect, north, passes && copy == taken, of_thread, reports);
+                passes &= copy != taken;
             }
         }
     }
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 5)
+    in_few_copies(ClusterArgs job, const BandArgs* bands, const ChunkPos* flips, Queue<Report> reports) {
+    sweep<FEW_COPIES>(job, bands, flips, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 4)
+    in_many_copies(ClusterArgs job, const BandArgs* bands, const ChunkPos* flips, Queue<Report> reports) {
+    sweep<MANY_COPIES>(job, bands, flips, reports);
 }

@@ -114,7 +114,7 @@ fn bands(mut fixture: Fixture) -> Result<EngineCheck> {
         1 => (Goal::AtMost(28), Ring::CHUNKS, (270_000, 2)),
         2 => (Goal::AtLeast(37), Ring::CHUNKS, (1_100_000, 13)),
         3 => (Goal::AtLeast(9500), blocks, (400_000, 9)),
-        _ => (Goal::AtLeast(42), Ring::CHUNKS, (263_000, 530)),
+        _ => (Goal::AtLeast(42), Ring::CHUNKS, (263_000, 1040)),
     };
     let (seed, area) = (fixture.seed, fixture.area(width, height));
     let job = Job::cluster(seed, goal, ring, area)?.with_rule(fixture.rule());

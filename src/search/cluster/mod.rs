@@ -15,6 +15,8 @@ mod one_seed;
 mod plan;
 mod score;
 mod seeds;
+#[cfg(desktop)]
+mod wide;
 
 use layout::Sweep;
 use plan::{Batch, SITE_REACH};

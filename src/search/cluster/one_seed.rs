@@ -1,92 +1,21 @@
-//! Launches `cuda/cluster.cu` and, on sweeps that join into wide bands, `cuda/cluster_wide.cu`.
+//! Launches `cuda/cluster.cu`, on the sweeps of one world that make up no [wide band](super::wide).
 
 use std::sync::Arc;
 
 use super::gpu::{ClusterArgs, GpuCluster, Launcher, PIECE_HEIGHT, PIECE_WIDTH, THREADS};
+use super::wide::{LEAST_BAND, Wide};
 use super::{Batch, Cluster, Sweep};
 use crate::backend::gpu::memory::Buffer;
 use crate::backend::gpu::queue::QueueArgs;
-use crate::backend::gpu::{BEDROCK_ALIGNMENT, Gpu, Kernel, launch, mirror};
+use crate::backend::gpu::{BEDROCK_ALIGNMENT, Gpu, Kernel, launch};
 use crate::error::Result;
-use crate::game::rare::chunks_with;
-use crate::game::redraw::flipped_sums;
-use crate::game::{ChunkPos, Edition, Java, Rect, Ring, Rule};
+use crate::game::{Edition, Rect, Rule};
 use crate::run::Engine;
-
-/// The sums of chunks so far apart have the same low 17 bits. A block takes several such copies.
-const PERIOD: u32 = 1 << 17;
-const COPIES: u32 = 6;
-/// A band costs the same however wide it is, and a narrower one than this would gain nothing.
-const LEAST_BAND: u32 = 2 * PERIOD;
-
-mirror! {
-    struct BandArgs {
-        rect: Rect,
-        first_flip: u32,
-        end_flip: u32,
-    }
-}
 
 struct OneSeed {
     kernel: Kernel,
     rects: Buffer<Rect>,
     wide: Option<Wide>,
-}
-
-struct Wide {
-    kernel: Kernel,
-    bands: Buffer<BandArgs>,
-    /// The chunks that a second draw changes, from north to south, and the same on the card.
-    flips: (Vec<ChunkPos>, Buffer<ChunkPos>),
-}
-
-impl Wide {
-    fn new(gpu: &Gpu, rule: Java, seed: i64, centers: Rect) -> Result<Self> {
-        let [kernel] = gpu.load("cluster_wide", ["in_bands"])?;
-        let reach = Ring::REACH;
-        let chunks =
-            Rect { min: centers.min.offset(-reach, -reach), max: centers.max.offset(reach, reach) };
-        let flips = chunks_with(flipped_sums(rule), seed, chunks);
-        let on_card = gpu.upload(&flips)?;
-        Ok(Self { kernel, bands: gpu.allocate(0)?, flips: (flips, on_card) })
-    }
-
-    /// Sweeps those of `rects` that make up bands, and gives back the others.
-    fn launch(
-        &mut self,
-        gpu: &Gpu,
-        job: ClusterArgs,
-        rects: &[Rect],
-        reports: QueueArgs,
-    ) -> Result<Vec<Rect>> {
-        let (mut bands, mut others) = (Vec::new(), Vec::new());
-        let joins = |west: &Rect, east: &Rect| {
-            (west.max.x + 1, west.min.z, west.max.z) == (east.min.x, east.min.z, east.max.z)
-        };
-        let before = |z: i32| self.flips.0.partition_point(|flip| flip.z < z) as u32;
-        for row in rects.chunk_by(joins) {
-            let widest = row.iter().map(|rect| rect.width()).fold(1, u32::max);
-            for part in row.chunks((COPIES * PERIOD / widest) as usize) {
-                let rect = Rect { min: part[0].min, max: part[part.len() - 1].max };
-                if rect.width() < LEAST_BAND {
-                    others.extend(part);
-                    continue;
-                }
-                let (first_flip, end_flip) =
-                    (before(rect.min.z - Ring::REACH), before(rect.max.z + Ring::REACH + 1));
-                bands.push(BandArgs { rect, first_flip, end_flip });
-            }
-        }
-        if let Some(height) = bands.iter().map(|band| band.rect.height()).max() {
-            let grid = (PERIOD.div_ceil(PIECE_WIDTH) * height.div_ceil(PIECE_HEIGHT), bands.len());
-            self.bands.replace(gpu, &bands)?;
-            // SAFETY: there is a band for each row of the grid, whose flips are in the list.
-            unsafe {
-                launch!(gpu, self.kernel, grid, THREADS; job, self.bands.pointer, self.flips.1.pointer, reports)
-            }?;
-        }
-        Ok(others)
-    }
 }
 
 impl Launcher for OneSeed {

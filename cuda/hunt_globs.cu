@@ -1,7 +1,8 @@
 // `hunt --glob`: the largest glob on each root's board. src/search/hunt/globs.rs explains the board.
 //
 // A block takes a root, and a thread takes some of its lifts at a time. Of those it judges the one
-// that bunches the disc's turns most, at a few rotations that bring the bunch into the arc.
+// that bunches the disc's turns most, at a few rotations that bring the bunch into the arc. A warp then
+// takes the best bunch of all its threads, and they judge that at four lifts and many rotations.
 // `best` has a key for each root: a size, above the first chunk's bit, a lift and a rotation.
 
 #include "hunt.cuh"
@@ -14,6 +15,8 @@ static_assert(THREADS == CHUNKS, "a thread sets up each chunk");
 constexpr int WORDS = CHUNKS / 32;
 // One lift is judged of so many. From 8 to 32 find about as much in a given time.
 constexpr u32 RIVALS = 16;
+// The lifts that differ only above COARSE_BITS.
+constexpr u32 TOPS = 1 << LIFT_BITS - COARSE_BITS;
 // The rotations that it is judged at, and the notches between them.
 constexpr int TRIES = 3;
 constexpr u32 SPREAD = 170;
@@ -89,11 +92,16 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2) globs(GlobArgs job, con
 
         u64 own_best = 0;
         u32 stride = (1 << COARSE_BITS) / RIVALS, length = disc_length;
-        for (u32 first = threadIdx.x; first < stride; first += THREADS) {
+        // The best lift of the warp, below the size of its bunch.
+        u32 leader = 0;
+#pragma unroll 1
+        for (u32 round = 0; round < 2 * stride / THREADS; round++) {
+            bool is_close = round % 2;
+            u32 first = is_close ? leader % (1 << COARSE_BITS) | lane() % TOPS << COARSE_BITS : round / 2 * THREADS + threadIdx.x;
             // The turns added up as unit vectors, with triangle waves for sines.
             float3 longest = make_float3(0, 0, -1);
             u32 lift = 0;
-            for (u32 rival = first; rival < 1 << COARSE_BITS; rival += stride) {
+            for (u32 rival = first; rival < first + (is_close ? 1 : RIVALS * stride); rival += stride) {
                 int cosine = length << 22, sine = cosine;
 #pragma unroll 4
                 for (u32 cell = 0; cell < length; cell++) {
@@ -105,6 +113,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2) globs(GlobArgs job, con
             }
             u32 middle = (u32)(int)(atan2f(longest.y, longest.x) * ((1 << ROTATION_BITS) / 6.2831853f));
             u32 least_rotation = (ARC / 2 >> NOTCH) - middle - TRIES / 2 * SPREAD;
+            if (is_close) least_rotation += lane() / TOPS * SPREAD / (32 / TOPS) - SPREAD / 2;
+            leader = __float_as_uint(longest.z) >> COARSE_BITS << COARSE_BITS | lift;
 
             Board boards[TRIES];
 #pragma unroll
@@ -133,7 +143,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2) globs(GlobArgs job, con
                     own_best = max(own_best, (u64)(size << 8 | bit) << 32 | lift << ROTATION_BITS | rotation);
                 }
             }
-            for (int gap = 16; gap > 0; gap /= 2) own_best = max(own_best, __shfl_xor_sync(ALL_LANES, own_best, gap));
+            for (int gap = 16; gap > 0; gap /= 2) {
+                own_best = max(own_best, __shfl_xor_sync(ALL_LANES, own_best, gap));
+                leader = max(leader, __shfl_xor_sync(ALL_LANES, leader, gap));
+            }
         }
         if (lane() == 0) atomicMax(best + item, own_best);
     }

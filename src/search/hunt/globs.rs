@@ -1,7 +1,8 @@
 //! From roots that fill a disc with slime to the largest globs.
 //!
 //! The fullest disc seldom has the largest glob, for one gap can cut it in two. So thousands of each
-//! root's better lifts are judged by their globs, on a small board of bits.
+//! root's better lifts are judged by their globs, on a small board of bits. A glob may hang by one
+//! chunk, which few rotations keep, so the fullest lifts are looked at closely too.
 
 use std::array::from_fn;
 use std::cmp::Reverse;
@@ -27,6 +28,8 @@ pub(super) const CORNER: ChunkPos = CENTER.offset(-7, -7);
 /// is about one in thirty, up to a limit.
 const ABOVE_PEAK: u32 = 3;
 const MAX_LIFTS: usize = 2048;
+/// It looks closely at so many of them.
+const FULLEST: usize = 8;
 /// One estimate in so many is looked at closely, and at least so many at a time.
 const CLOSELY: (usize, usize) = (32, 16);
 
@@ -49,7 +52,7 @@ pub(super) fn largest(lifter: Lifter, area: Rect, finalists: &[(Root, u32)]) -> 
     let mut best: Vec<_> = estimates.into_iter().zip(finalists).collect();
     best.sort_unstable_by_key(|(estimate, _)| Reverse(estimate.size));
     best.truncate((best.len() / CLOSELY.0).max(CLOSELY.1));
-    let find = |(estimate, &(root, _))| dispatch!(host.level, simd => Board::new(host.rule, root, area).closely(simd, estimate));
+    let find = |(estimate, &(root, _))| dispatch!(host.level, simd => Board::new(host.rule, root, area).best_near(simd, estimate));
     Ok(best.into_par_iter().filter_map(find).collect())
 }
 
@@ -72,8 +75,13 @@ pub(super) fn on_cpu(
     let estimate = |(&(root, peak), lifts): (&(Root, u32), Vec<u32>)| {
         let (board, mut best) = (Board::new(host.rule, root, area), Estimate::default());
         let most = if output.is_abandoned() { 1 } else { MAX_LIFTS };
-        for &lift in [peak].iter().chain(&lifts).take(most) {
-            dispatch!(host.level, simd => board.improve::<_, 5>(simd, lift, &mut best));
+        let judge = |&lift: &u32| {
+            (dispatch!(host.level, simd => board.improve::<_, 5>(simd, lift, &mut best)), lift)
+        };
+        let mut judged: Vec<_> = [peak].iter().chain(&lifts).take(most).map(judge).collect();
+        judged.sort_unstable();
+        for &(_, lift) in judged.iter().rev().take(FULLEST) {
+            dispatch!(host.level, simd => board.improve_closely(simd, lift, &mut best));
         }
         best
     };
@@ -86,6 +94,9 @@ pub(super) const CHUNKS: usize = 256;
 /// The middle 7×8, which any large glob crosses.
 const CORE: Bits = [0, CORE_ROW * 0x1_0001_0001_0001, CORE_ROW * 0x1_0001_0001_0001, 0];
 const CORE_ROW: u64 = 0x07F0;
+/// The 9×12 in which the disc lies, but for its last row.
+const MIDDLE: Bits =
+    [0x0FF8 * 0x1_0001_0001_0000, 0x0FF8 * 0x1_0001_0001_0001, 0x0FF8 * 0x1_0001_0001_0001, 0x0FF8];
 
 /// A root's chunks around the disc.
 struct Board {
@@ -133,21 +144,26 @@ impl Board {
         board
     }
 
-    /// The best glob near an estimate. Its lift stands for four, and each has many more rotations.
+    /// The best glob near an estimate.
     #[inline(always)]
-    fn closely<S: Simd>(&self, simd: S, mut best: Estimate) -> Option<Find> {
-        let lift = best.lift;
-        for top in 0..1 << (LIFT_BITS - COARSE_BITS) {
-            self.improve::<S, 25>(simd, lift ^ top << COARSE_BITS, &mut best);
-        }
+    fn best_near<S: Simd>(&self, simd: S, mut best: Estimate) -> Option<Find> {
+        self.improve_closely(simd, best.lift, &mut best);
         let (glob, seed) = best.glob(self.rule, self.root)?;
         let find = Find { position: glob.first(), seed, score: glob.size(), spot: 0 };
         self.area.contains(find.position).then_some(find)
     }
 
-    /// Tries so many rotations near the one that fills the core most.
+    /// Tries the four lifts that this one stands for, each at many rotations.
     #[inline(always)]
-    fn improve<S: Simd, const TRIES: u32>(&self, simd: S, lift: u32, best: &mut Estimate) {
+    fn improve_closely<S: Simd>(&self, simd: S, lift: u32, best: &mut Estimate) {
+        for top in 0..1 << (LIFT_BITS - COARSE_BITS) {
+            self.improve::<S, 25>(simd, lift ^ top << COARSE_BITS, best);
+        }
+    }
+
+    /// Tries so many rotations near the one that fills the middle most, and says how full that is.
+    #[inline(always)]
+    fn improve<S: Simd, const TRIES: u32>(&self, simd: S, lift: u32, best: &mut Estimate) -> u32 {
         const STEP: u32 = 1 << (ROTATION_BITS - 4);
         let turns = from_fn(
             #[inline(always)]
@@ -158,7 +174,7 @@ impl Board {
         let mut fullest = (0, 0);
         for rotation in (0..16).map(|step| step * STEP) {
             fullest =
-                fullest.max((count(both(self.slime(simd, &turns, rotation), CORE)), rotation));
+                fullest.max((count(both(self.slime(simd, &turns, rotation), MIDDLE)), rotation));
         }
         let least_rotation = fullest.1.wrapping_sub(3 * STEP / 4);
         for step in 0..TRIES {
@@ -173,6 +189,7 @@ impl Board {
                 left = from_fn(|word| left[word] ^ glob[word]);
             }
         }
+        fullest.0
     }
 
     #[inline(always)]

@@ -86,6 +86,8 @@ struct PendingFields {
     ceiling: Option<Candidate>,
     #[serde(with = "lines", rename = "found")]
     candidates: Vec<Candidate>,
+    #[serde(skip)]
+    is_sorted: bool,
 }
 
 #[derive(Serialize, Deserialize)]

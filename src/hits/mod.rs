@@ -16,7 +16,7 @@ pub(crate) use standings::Standings;
 /// Keeps candidates from step to step, and decides which are rows: [`Pending`] or [`Standings`].
 pub(crate) trait Collector {
     /// An empty buffer for a step, which need keep only `room` candidates, or just count them.
-    fn buffer<'a>(&self, room: Option<usize>) -> HitBuffer<'a>;
+    fn buffer<'a>(&mut self, room: Option<usize>) -> HitBuffer<'a>;
 
     /// Takes in what that buffer held. The job has `top` rows, if it sets a number.
     fn add(&mut self, found: Pending, room: usize, top: usize);

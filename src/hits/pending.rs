@@ -5,6 +5,7 @@
 //! searched again. So no output is too large, and a wrong estimate only costs time.
 
 use std::cmp::Reverse;
+use std::mem::take;
 
 use rayon::prelude::*;
 
@@ -18,6 +19,8 @@ pub(crate) struct Pending {
     /// The first hit dropped.
     pub ceiling: Option<Candidate>,
     pub candidates: Vec<Candidate>,
+    /// Last first, so that rows are taken from the end.
+    pub is_sorted: bool,
 }
 
 impl Pending {
@@ -30,8 +33,11 @@ impl Pending {
 }
 
 impl Collector for Pending {
-    fn buffer<'a>(&self, room: Option<usize>) -> HitBuffer<'a> {
-        HitBuffer::new(Self { candidates: Vec::new(), ..*self }, room)
+    fn buffer<'a>(&mut self, room: Option<usize>) -> HitBuffer<'a> {
+        // The last stage's memory is quicker to fill again than new memory is.
+        let candidates =
+            if self.candidates.is_empty() { take(&mut self.candidates) } else { Vec::new() };
+        HitBuffer::new(Self { candidates, is_sorted: false, ..*self }, room)
     }
 
     fn add(&mut self, mut found: Self, room: usize, _: usize) {
@@ -39,20 +45,20 @@ impl Collector for Pending {
             self.ceiling = found.ceiling;
             self.candidates.retain(|&candidate| Some(candidate) < found.ceiling);
         }
-        if self.candidates.len() < found.candidates.len() {
+        if self.candidates.capacity() < found.candidates.capacity() {
             std::mem::swap(&mut self.candidates, &mut found.candidates);
         }
         self.candidates.append(&mut found.candidates);
         self.keep_first(room);
+        self.is_sorted = false;
     }
 
     fn take_settled(&mut self, most: usize) -> (Vec<Candidate>, Next) {
-        // Last first, so that each call takes from the end.
-        if !self.candidates.par_windows(2).with_min_len(1 << 14).all(|pair| pair[0] >= pair[1]) {
+        if !std::mem::replace(&mut self.is_sorted, true) {
             self.candidates.par_sort_unstable_by_key(|&candidate| Reverse(candidate));
         }
-        let mut taken = self.candidates.split_off(self.candidates.len().saturating_sub(most));
-        taken.reverse();
+        let first = self.candidates.len().saturating_sub(most);
+        let taken: Vec<_> = self.candidates.drain(first..).rev().collect();
         self.floor = taken.last().copied().or(self.floor);
         if !self.candidates.is_empty() {
             return (taken, Next::MoreRows);

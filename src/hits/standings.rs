@@ -60,7 +60,7 @@ impl Standings {
 }
 
 impl Collector for Standings {
-    fn buffer<'a>(&self, _: Option<usize>) -> HitBuffer<'a> {
+    fn buffer<'a>(&mut self, _: Option<usize>) -> HitBuffer<'a> {
         HitBuffer::unbounded()
     }
 

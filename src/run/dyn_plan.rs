@@ -2,7 +2,7 @@
 //! It also deals the units out to the job's shard.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -100,13 +100,16 @@ impl<P: Plan> DynPlan for Planned<P> {
     }
 
     fn confirm(&self, candidates: &[Candidate]) -> Result<Vec<Hit>> {
-        let plan = &*self.plan;
-        // Gathering results that may fail would be done on one thread.
-        let hits: Vec<_> =
-            candidates.par_iter().with_min_len(16).map(|own| plan.confirm(own)).collect();
-        let confirmed =
-            |(hit, own): (Option<Hit>, &Candidate)| hit.ok_or(Error::FalseHit(own.x, own.z));
-        hits.into_iter().zip(candidates).map(confirmed).collect()
+        // Results that may fail would be gathered on one thread, so a failure is noted apart.
+        let (plan, false_hit) = (&*self.plan, OnceLock::new());
+        let confirm = |own: &Candidate| {
+            plan.confirm(own).unwrap_or_else(|| {
+                false_hit.get_or_init(|| Error::FalseHit(own.x, own.z));
+                Hit::default()
+            })
+        };
+        let hits = candidates.par_iter().with_min_len(16).map(confirm).collect();
+        false_hit.into_inner().map_or(Ok(hits), Err)
     }
 
     fn cpu_seconds(&self, estimate: Estimate, rows: u64) -> f64 {

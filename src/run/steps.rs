@@ -81,7 +81,7 @@ impl Run {
         let indices = self.state.unit..stage.unit_count.min(self.state.unit + most);
         // A stage in any order may be the whole job, too much to repeat when the limit rises.
         let kept = self.capacity.map(|all| if self.state.any_order { all } else { self.room() });
-        let output = self.state.collector().buffer(kept).until(stop, deadline);
+        let output = self.state.collector_mut().buffer(kept).until(stop, deadline);
         self.plan.search(stage.cursor, indices.clone(), &output)?;
         if output.is_abandoned() {
             return Ok(0);

@@ -94,7 +94,7 @@ impl Queue<Report> {
         output.local().tally(self.total as i64);
         if self.len > 0 {
             let reports = self.items.read(self.len)?;
-            reports.par_chunks(256).take_any_while(|_| !output.is_abandoned()).for_each_init(
+            reports.par_chunks(16).take_any_while(|_| !output.is_abandoned()).for_each_init(
                 || output.local(),
                 |local, reports| reports.iter().for_each(|&report| offer(report, local)),
             );

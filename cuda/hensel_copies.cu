@@ -2,6 +2,8 @@
 //
 // The anchor's row of cells depends on a copy's column alone, and its column on the copy's row. A warp
 // makes the masks of one such arm at a time. Where a column's meet a row's, the other cells are tried.
+// Most runs of a column have no mask left, so the rest are packed together. They serve the next roots
+// too, for as long as those have the same x and low bits.
 
 #include "hensel_lift.cuh"
 
@@ -129,104 +131,156 @@ struct Offsets {
     }
 };
 
+// A warp's lanes' arms, in shared memory.
+struct WarpArms {
+    uint4 quarters[32];
+    unsigned short slots[32];
+
+    METHOD void set(u32 lane, const Arm& arm) {
+        quarters[lane] = make_uint4(arm.quarters[0], arm.quarters[1], arm.quarters[2], arm.quarters[3]), slots[lane] = arm.slots;
+    }
+
+    METHOD Arm get(u32 lane) const {
+        uint4 four = quarters[lane];
+        return {{four.x, four.y, four.z, four.w}, slots[lane]};
+    }
+};
+
+// The arms of a warp's columns, in the runs where they have any slot. A thread holds every 32nd. Above
+// its slots, each has its column and the lane that made it, as a Meeting does.
+struct Columns {
+    Arm arms[(MAX_COLUMNS - 1) / WARPS + 1];
+    u32 length;
+
+    // The whole warp must call it. Arms change lanes through `spare` and `origins`.
+    METHOD void add(const Arm& arm, u32 column, WarpArms& spare, unsigned short* origins) {
+        u32 lanes = __ballot_sync(ALL_LANES, arm.slots), rank = __popc(lanes & (1u << lane()) - 1), taken = (lane() - length) % 32;
+        if (arm.slots) spare.set(rank, arm), origins[rank] = column << 10 | lane();
+        __syncwarp();
+        if (taken < __popc(lanes)) {
+            Arm own = spare.get(taken);
+            own.slots |= origins[taken] << 16;
+            arms[(length + taken) / 32] = own;
+        }
+        __syncwarp();
+        length += __popc(lanes);
+    }
+};
+
 // A halved mask, and where it holds.
 struct __align__(8) Meeting {
     u32 mask;
     u32 slots : 16, lane : 5, row : 5, column : 6;
 };
 
+// Whether a root goes to the block of the one before it. Few do in a row, so that no block runs long.
+DEVICE bool shares_columns(const LiftArgs& work, u32 index) {
+    if (index % 16 == 0 || index >= work.root_count) return false;
+    RootArgs own = work.roots[index], last = work.roots[index - 1];
+    return own.position.x == last.position.x && own.low == last.low;
+}
+
 extern "C" __global__ void __launch_bounds__(THREADS, 3)
     lift_copies(HenselArgs job, LiftArgs work, const u64* pairs, const u32* all_others, Queue<Report> reports) {
     __shared__ u32 table[OTHERS_LENGTH];
     __shared__ Offsets offsets;
-    __shared__ uint4 row_quarters[MAX_ROWS][32];
-    __shared__ unsigned short row_slots[MAX_ROWS][32], all_listed[WARPS][128];
+    __shared__ WarpArms rows[MAX_ROWS];
+    __shared__ unsigned short all_listed[WARPS][128];
     __shared__ Meeting queues[2][WARPS][64];
     for (u32 entry = threadIdx.x; entry < OTHERS_LENGTH; entry += THREADS) table[entry] = all_others[entry];
     KeyRun run = work.run;
     u32 key = high_of(job.key) % (1 << LOWER_BITS);
+    unsigned short* listed = all_listed[warp()];
+    Columns columns;
     u64 count = 0;
-    for (u32 index = blockIdx.x; index < work.root_count; index += gridDim.x) {
-        RootArgs root = work.roots[index];
+
+    // Takes 32 runs, from `runs` on.
+    auto lift = [&](RootArgs root, u32 runs, bool has_columns) {
+        WarpQueue<Meeting> meetings = {queues[0][warp()], 0}, survivors = {queues[1][warp()], 0};
+        auto lower_of = [&](Meeting own) { return first_of(run, runs + own.lane) + (__ffs(own.slots) - 1 >> 4 - run.bits << run.start); };
+        // At the meeting's first slot.
+        auto narrowed = [&](Meeting own, u32 four) {
+            u32 lower = lower_of(own), start = lower - ((lower & key) * KEY_STEP & 0xFFFF0000);
+            auto look_up = [&](u32 by_column, u32 by_row) {
+                u32 moved = by_column + by_row + start, turn = (moved & key) * KEY_STEP + moved;
+                return *(const u32*)((const char*)table + (__funnelshift_l(turn, moved >> LOWER_BITS, SECTOR_BITS + 2) & (OTHERS_LENGTH - 1) * 4));
+            };
+            uint4 column = offsets.others[four][own.column], row = offsets.others[four][MAX_COLUMNS + own.row];
+            return own.mask & look_up(column.x, row.x) & look_up(column.y, row.y) & look_up(column.z, row.z) & look_up(column.w, row.w);
+        };
+        auto finish = [&](Meeting own, bool valid) {
+#pragma unroll 1
+            for (u32 four = 1; four < FOURS && own.mask; four++) own.mask = narrowed(own, four);
+            if (!valid || !own.mask) return;
+            count += solve_values(job, work, copy_of(root.position, own.column, own.row), root.low, {own.mask, lower_of(own), 1, LOWER_BITS}, reports);
+        };
+        // It tries the first slot, and leaves the others for later.
+        auto narrow = [&](Meeting own, bool valid) {
+            Meeting rest = own;
+            rest.slots &= rest.slots - 1;
+            meetings.add(valid && rest.slots, rest);
+            own.mask = narrowed(own, 0);
+            survivors.push(valid && own.mask, own, finish);
+        };
+        // A bit of `met` is a row that this lane's `arm` meets. They are listed, to be taken a lane each.
+        auto gather = [&](const Arm& arm, u32 met) {
+            u32 end = __popc(met);
+#pragma unroll
+            for (u32 gap = 1; gap < 32; gap *= 2) end += __shfl_up_sync(ALL_LANES, end, gap) * (lane() >= gap);
+            u32 total = __shfl_sync(ALL_LANES, end, 31), at = end - __popc(met);
+            for (u32 done = 0; done < total; done += 32) {
+                if (done % 128 == 0) {
+                    __syncwarp();
+                    for (; met && at < done + 128; met &= met - 1) listed[at++ - done] = (__ffs(met) - 1) * 32 + lane();
+                    __syncwarp();
+                }
+                bool valid = done + lane() < total;
+                u32 place = valid ? listed[done % 128 + lane()] : 0, own = __shfl_sync(ALL_LANES, arm.slots, place), any = 0, slots = 0;
+                Arm row = rows[place / 32].get(own >> 16 & 31);
+#pragma unroll
+                for (int quarter = 0; quarter < 4; quarter++) {
+                    u32 both = row.quarters[quarter] & __shfl_sync(ALL_LANES, arm.quarters[quarter], place);
+                    any |= both, slots |= both ? 15 << 4 * quarter : 0;
+                }
+                slots &= row.slots & own;
+                meetings.push(valid && slots, Meeting{any, slots, own >> 16 & 31, place / 32, own >> 26}, narrow);
+            }
+        };
+
+        u32 first = first_of(run, runs + lane());
         __syncthreads();
         offsets.prepare(job, run, root);
-        for (u32 lanes = 0; lanes < 1 << LOWER_BITS >> run.bits; lanes += 32) {
-            WarpQueue<Meeting> meetings = {queues[0][warp()], 0}, survivors = {queues[1][warp()], 0};
-            auto lower_of = [&](Meeting own) { return first_of(run, lanes + own.lane) + (__ffs(own.slots) - 1 >> 4 - run.bits << run.start); };
-            // At the meeting's first slot.
-            auto narrowed = [&](Meeting own, u32 four) {
-                u32 lower = lower_of(own), start = lower - ((lower & key) * KEY_STEP & 0xFFFF0000);
-                auto look_up = [&](u32 by_column, u32 by_row) {
-                    u32 moved = by_column + by_row + start, turn = (moved & key) * KEY_STEP + moved;
-                    return *(const u32*)((const char*)table + (__funnelshift_l(turn, moved >> LOWER_BITS, SECTOR_BITS + 2) & (OTHERS_LENGTH - 1) * 4));
-                };
-                uint4 column = offsets.others[four][own.column], row = offsets.others[four][MAX_COLUMNS + own.row];
-                return own.mask & look_up(column.x, row.x) & look_up(column.y, row.y) & look_up(column.z, row.z) & look_up(column.w, row.w);
-            };
-            auto finish = [&](Meeting own, bool valid) {
-#pragma unroll 1
-                for (u32 four = 1; four < FOURS && own.mask; four++) own.mask = narrowed(own, four);
-                if (!valid || !own.mask) return;
-                count += solve_values(job, work, copy_of(root.position, own.column, own.row), root.low, {own.mask, lower_of(own), 1, LOWER_BITS}, reports);
-            };
-            // It tries the first slot, and leaves the others for later.
-            auto narrow = [&](Meeting own, bool valid) {
-                Meeting rest = own;
-                rest.slots &= rest.slots - 1;
-                meetings.add(valid && rest.slots, rest);
-                own.mask = narrowed(own, 0);
-                survivors.push(valid && own.mask, own, finish);
-            };
-            // A bit of `rows` is a row that this lane's part of `arm` meets. They are listed, to be taken a lane each.
-            auto gather = [&](const Arm& arm, u32 column, u32 rows) {
-                unsigned short* listed = all_listed[warp()];
-                u32 end = __popc(rows);
+        __syncthreads();
+        if (!has_columns) columns.length = 0;
+        // The last warps will have fewer rows, so they take more columns.
+        for (u32 column = WARPS - 1 - warp(); !has_columns && column < root.columns; column += WARPS) {
+            columns.add(offsets.arm(job, pairs, run, first, column, job.row_arm), column, rows[warp()], listed);
+        }
+        for (u32 row = warp(); row < root.rows; row += WARPS) rows[row].set(lane(), offsets.arm(job, pairs, run, first, MAX_COLUMNS + row, job.column_arm));
+        __syncthreads();
+        for (u32 done = 0; done < columns.length; done += 32) {
+            Arm arm = columns.arms[done / 32];
+            if (done + lane() >= columns.length) arm.slots = 0;
+            Bits met;
 #pragma unroll
-                for (u32 gap = 1; gap < 32; gap *= 2) end += __shfl_up_sync(ALL_LANES, end, gap) * (lane() >= gap);
-                u32 total = __shfl_sync(ALL_LANES, end, 31), at = end - __popc(rows);
-                for (u32 done = 0; done < total; done += 32) {
-                    if (done % 128 == 0) {
-                        __syncwarp();
-                        for (; rows && at < done + 128; rows &= rows - 1) listed[at++ - done] = (__ffs(rows) - 1) * 32 + lane();
-                        __syncwarp();
-                    }
-                    bool valid = done + lane() < total;
-                    u32 place = valid ? listed[done % 128 + lane()] : 0, any = 0, slots = 0;
-                    uint4 four = row_quarters[0][place];
-                    u32 quarters[4] = {four.x, four.y, four.z, four.w};
+            for (int row = 0; row < MAX_ROWS; row++) {
+                if ((row == 4 || row == 8 || row == 16) && row >= root.rows) break;
+                Arm own = rows[row].get(arm.slots >> 16 & 31);
+                u32 any = 0;
 #pragma unroll
-                    for (int quarter = 0; quarter < 4; quarter++) {
-                        u32 both = quarters[quarter] & __shfl_sync(ALL_LANES, arm.quarters[quarter], place);
-                        any |= both, slots |= both ? 15 << 4 * quarter : 0;
-                    }
-                    slots &= row_slots[0][place] & __shfl_sync(ALL_LANES, arm.slots, place);
-                    meetings.push(valid && slots, Meeting{any, slots, place % 32, place / 32, column}, narrow);
-                }
-            };
+                for (int quarter = 0; quarter < 4; quarter++) any |= own.quarters[quarter] & arm.quarters[quarter];
+                met.set(row, (any != 0) & ((arm.slots & own.slots) != 0));
+            }
+            gather(arm, met.word() & (1 << root.rows) - 1);
+        }
+        meetings.finish(narrow);
+        survivors.finish(finish);
+    };
 
-            u32 first = first_of(run, lanes + lane());
-            __syncthreads();
-            for (u32 row = warp(); row < root.rows; row += WARPS) {
-                Arm arm = offsets.arm(job, pairs, run, first, MAX_COLUMNS + row, job.column_arm);
-                row_quarters[row][lane()] = make_uint4(arm.quarters[0], arm.quarters[1], arm.quarters[2], arm.quarters[3]);
-                row_slots[row][lane()] = arm.slots;
-            }
-            __syncthreads();
-            // The last warps have had fewer rows, so they take more columns.
-            for (u32 column = WARPS - 1 - warp(); column < root.columns; column += WARPS) {
-                Arm arm = offsets.arm(job, pairs, run, first, column, job.row_arm);
-                Bits met;
-#pragma unroll
-                for (int row = 0; row < MAX_ROWS; row++) {
-                    if ((row == 4 || row == 8 || row == 16) && row >= root.rows) break;
-                    uint4 own = row_quarters[row][lane()];
-                    u32 any = (own.x & arm.quarters[0]) | (own.y & arm.quarters[1]) | (own.z & arm.quarters[2]) | (own.w & arm.quarters[3]);
-                    met.set(row, (any != 0) & ((arm.slots & row_slots[row][lane()]) != 0));
-                }
-                gather(arm, column, met.word() & (1 << root.rows) - 1);
-            }
-            meetings.finish(narrow);
-            survivors.finish(finish);
+    for (u32 first = blockIdx.x; first < work.root_count; first += gridDim.x) {
+        if (shares_columns(work, first)) continue;
+        for (u32 runs = 0; runs < 1 << LOWER_BITS >> run.bits; runs += 32) {
+            for (u32 index = first; index == first || shares_columns(work, index); index++) lift(work.roots[index], runs, index > first);
         }
     }
     if (work.total) add_up(work.total, count);

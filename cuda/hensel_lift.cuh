@@ -132,7 +132,7 @@ DEVICE u32 solve(const HenselArgs& job, bool counting, ChunkPos position, u32 lo
     return count;
 }
 
-// The values of a halved mask, at some steps of a run from `lower` on.
+// The values of a halved mask, at some steps of one stretch, from `lower` on.
 struct Values {
     u64 mask;
     u32 lower, steps, lower_bits;
@@ -150,16 +150,20 @@ static __device__ __noinline__ u32 solve_values(HenselArgs job, LiftArgs work, C
     }
     u32 folded_key = high_of(job.key) % (1 << FOLDED_BITS), count = 0;
     // One flat loop keeps the lanes together.
-    for (u32 turn = 0; values.mask;) {
-        u32 bit = __ffsll(values.mask) - 1, upper = turn % 2 ? bit | work.gap : bit & ~work.gap;
-        u32 folded = (bit & work.gap ? 1 << FOLDED_BITS - 1 : 0) | upper << values.lower_bits | values.lower + (turn / 2 << work.run.start);
+    for (u32 step = 0, is_second = 0; values.mask;) {
+        u32 bit = __ffsll(values.mask) - 1, upper = is_second ? bit | work.gap : bit & ~work.gap;
+        u32 folded = (bit & work.gap ? 1 << FOLDED_BITS - 1 : 0) | upper << values.lower_bits | values.lower + (step << work.run.start);
         int least = 0, most = 0;
-        for (u32 cell = 1; cell < min(job.slime_count, LEAD + 1) && (u32)most - least <= ARC + SLACK; cell++) {
+        // Those cells have the same relative turns at every step.
+        for (u32 cell = 1; step == 0 && cell < min(job.slime_count, LEAD + 1) && (u32)most - least <= ARC + SLACK; cell++) {
             int own = relative_turn(known.offsets[cell], folded, folded_key);
             least = min(least, own), most = max(most, own);
         }
-        if ((u32)most - least <= ARC + SLACK) count += solve(job, work.total, position, low, folded, known, reports);
-        if (++turn == 2 * values.steps) turn = 0, values.mask &= values.mask - 1;
+        bool fits = (u32)most - least <= ARC + SLACK;
+        if (fits) count += solve(job, work.total, position, low, folded, known, reports);
+        if (fits && ++step < values.steps) continue;
+        if (is_second) values.mask &= values.mask - 1;
+        step = 0, is_second ^= 1;
     }
     return count;
 }

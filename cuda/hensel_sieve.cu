@@ -16,15 +16,19 @@ static_assert(32 * RUN < PADDING, "a run must not wrap");
 
 MIRRORED struct StripArgs {
     ChunkPos start, limit;
-    u32 along_z, length, first_word, end_word, anchor_term;
+    u32 along_z, length, first_word, end_word;
     u32 bitmaps;  // Where they start.
-    u32 line_offsets[MAX_LINES];
+};
+
+// A strip, with what the anchor adds to the value of its line, and what each line adds at the first position.
+struct Strip : StripArgs {
+    u32 anchor_term, line_offsets[MAX_LINES];
 };
 
 MIRRORED struct LineArgs {
     u64 across;  // A bit for each of the line's cells.
     u32 start;   // Where its bitmap is, in `passing` and among a strip's bitmaps.
-    u32 shift, inverse, words;
+    u32 along, shift, inverse;
 };
 
 MIRRORED struct SieveArgs {
@@ -36,14 +40,17 @@ MIRRORED struct SieveArgs {
 // A place in a cycle of a line's bitmap.
 struct BitPlace {
     u32 cycle, bit, word_mask;
+};
 
-    // Where `word` words on are. The padding lets reads run on from there without wrapping.
-    METHOD const u32* find(const u32* bitmaps, u32 word) const {
-        return bitmaps + (cycle + ((bit / 32 + word) & word_mask));
-    }
+// The AND of some bitmaps, in a lane's words.
+struct Run {
+    u32 words[RUN] = {~0u, ~0u, ~0u, ~0u};
 
-    METHOD u32 read(const u32* at) const {
-        return __funnelshift_r(__ldg(at), __ldg(at + 1), bit);
+    // The first is `word` words on from `place`. The padding lets the others follow without wrapping.
+    METHOD void narrow(const u32* bitmaps, BitPlace place, u32 word) {
+        const u32* at = bitmaps + (place.cycle + ((place.bit / 32 + word) & place.word_mask));
+#pragma unroll
+        for (int part = 0; part < RUN; part++) words[part] &= __funnelshift_r(__ldg(at + 32 * part), __ldg(at + 32 * part + 1), place.bit);
     }
 };
 
@@ -55,19 +62,23 @@ DEVICE BitPlace locate(const LineArgs& line, u32 value) {
 
 // A block makes one line (blockIdx.x) of one strip (blockIdx.y), unless the strip before it has the same bitmaps.
 extern "C" __global__ void __launch_bounds__(THREADS) combine(SieveArgs sieve, const StripArgs* strips, u32* bitmaps) {
-    const StripArgs& strip = strips[blockIdx.y];
+    StripArgs strip = strips[blockIdx.y];
     if (blockIdx.y > 0 && strips[blockIdx.y - 1].bitmaps == strip.bitmaps) return;
     const LineArgs& line = sieve.lines[blockIdx.x];
-    u32 padded = (WORDS >> line.shift) + PADDING;
-    for (u32 word = threadIdx.x; word < line.words; word += THREADS) {
-        u32 all = ~0u;
+    u32 padded = (WORDS >> line.shift) + PADDING, runs = (padded - 1) / (32 * RUN) + 1;
+    for (u32 task = warp(); task < runs << line.shift; task += THREADS / 32) {
+        u32 cycle = task & (1 << line.shift) - 1, word = (task >> line.shift) * 32 * RUN + lane();
+        Run run;
         for (u64 cells = line.across; cells; cells &= cells - 1) {
             int across = __ffsll(cells) - 1;
             u32 cell_term = strip.along_z ? x_term(strip.start.x + across) : z_term(strip.start.z + across);
-            BitPlace place = locate(line, word / padded + cell_term);
-            all &= place.read(place.find(sieve.passing, word % padded));
+            run.narrow(sieve.passing, locate(line, cycle + cell_term), word);
         }
-        bitmaps[strip.bitmaps + line.start + word] = all;
+        u32* own = bitmaps + (strip.bitmaps + line.start + cycle * padded + word);
+#pragma unroll
+        for (int part = 0; part < RUN; part++) {
+            if (word + 32 * part < padded) own[32 * part] = run.words[part];
+        }
     }
 }
 
@@ -84,7 +95,7 @@ static __device__ __noinline__ bool is_root(HenselArgs job, RootArgs root, bool 
 // blockIdx.y picks the strip. gridDim.x is a multiple of RESIDUES. So many lines after the anchor's
 // are read for every word, which leaves few words for any others.
 template <bool TOGETHER, int LEAD_LINES>
-DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const StripArgs& strip, uint2* slots, const u32* bitmaps,
+DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const Strip& strip, uint2* slots, const u32* bitmaps,
                        const Queue<RootArgs>& roots, const Queue<Report>& reports) {
     bitmaps += strip.bitmaps;
 
@@ -110,12 +121,9 @@ DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const Str
 #pragma unroll
             for (int line = 1; line <= LEAD_LINES; line++) places[line] = locate(sieve.lines[line], value + strip.line_offsets[line]);
             for (u32 first = 0; first * 32 < length; first += 32 * RUN) {
-                u32 all[RUN] = {~0u, ~0u, ~0u, ~0u};
-                auto narrow = [&](BitPlace place) {
-                    const u32* at = place.find(bitmaps, first + lane());
-#pragma unroll
-                    for (int part = 0; part < RUN; part++) all[part] &= place.read(at + 32 * part);
-                };
+                Run run;
+                u32* all = run.words;
+                auto narrow = [&](BitPlace place) { run.narrow(bitmaps, place, first + lane()); };
                 auto is_any_left = [&] { return __any_sync(ALL_LANES, all[0] | all[1] | all[2] | all[3]); };
 #pragma unroll
                 for (int line = 1; line <= LEAD_LINES; line++) narrow(places[line]);
@@ -144,8 +152,14 @@ template <bool TOGETHER>
 DEVICE void sieve_strip(const HenselArgs& job, const SieveArgs& sieve, const StripArgs* strips, const u32* bitmaps,
                         const Queue<RootArgs>& roots, const Queue<Report>& reports) {
     __shared__ uint2 slots[THREADS / 32][64];
-    __shared__ StripArgs strip;
-    if (threadIdx.x == 0) strip = strips[blockIdx.y];
+    __shared__ Strip strip;
+    if (threadIdx.x < sieve.line_count) {
+        StripArgs own = strips[blockIdx.y];
+        ChunkPos anchor = under(job.cells[0], own.start);
+        u32 along = sieve.lines[threadIdx.x].along;
+        strip.line_offsets[threadIdx.x] = own.along_z ? z_term(own.start.z + along) - z_term(anchor.z) : x_term(own.start.x + along) - x_term(anchor.x);
+        if (threadIdx.x == 0) (StripArgs&)strip = own, strip.anchor_term = own.along_z ? x_term(anchor.x) : z_term(anchor.z);
+    }
     __syncthreads();
     if (sieve.line_count > 5) {
         sieve_lines<TOGETHER, 5>(job, sieve, strip, slots[warp()], bitmaps, roots, reports);

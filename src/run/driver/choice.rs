@@ -15,7 +15,7 @@ use crate::simd;
 const GPU_START: Duration = Duration::from_millis(700);
 
 /// The CPU threads that one of a GPU's multiprocessors is worth, roughly.
-const THREADS_PER_PROCESSOR: f64 = 5.0;
+const THREADS_PER_PROCESSOR: f64 = 4.0;
 const LONG_WAIT: Duration = Duration::from_secs(15);
 
 /// What a caller has asked for, and then what is left open.

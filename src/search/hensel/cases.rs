@@ -19,7 +19,11 @@ pub(crate) const CASES: Cases = Cases {
     planted,
     known,
     engine_check: Some(|fixture| {
-        let checks = [copies(Fixture::new(fixture.round))?, second_draws(fixture)?];
+        let checks = [
+            copies(Fixture::new(fixture.round))?,
+            column_of_roots(&fixture)?,
+            second_draws(fixture)?,
+        ];
         Ok(Box::new(move |hardware| checks.iter().try_for_each(|check| check(hardware))))
     }),
     has_negative_salts: false,
@@ -161,6 +165,33 @@ fn copies(mut fixture: Fixture) -> Result<EngineCheck> {
     }))
 }
 
+/// Compares a strip whose roots have values in common, and so share their columns' masks on a GPU,
+/// with its positions taken one by one.
+fn column_of_roots(fixture: &Fixture) -> Result<EngineCheck> {
+    const LEN: i32 = 1024;
+    let pattern = "??#??\n?###?\n#####\n?##??\n??#??".parse()?;
+    let job = Job::hensel(pattern, Area::whole_world())?.with_rule(fixture.rule());
+    let start = ChunkPos::new(fixture.position.x.min(0), fixture.position.z.min(0));
+    let rect = Rect { min: start, max: start.offset(8 * X_PERIOD, 7 * Z_PERIOD + LEN / 2) };
+    let scope = Scope { rect, seeds: ALL_SEEDS };
+    let strip = Strip { axis: Axis::Z, start, len: LEN as u32, words: 0..WORDS / 64, scope };
+    let alone = |step| {
+        let start = start.offset(0, step);
+        let scope = Scope { rect: Rect { min: start, ..rect }, seeds: ALL_SEEDS };
+        Strip { start, len: 1, scope, ..strip.clone() }
+    };
+    let strips: Vec<_> = (0..LEN).map(alone).collect();
+    let expected = run(&job, &strips, &Hardware::Cpu(fearless_simd::Level::new()), false, None)?.1;
+    Ok(Box::new(move |hardware| {
+        let count = run(&job, std::slice::from_ref(&strip), hardware, false, None)?.1;
+        ensure(
+            count > 0 && count == expected,
+            "a strip differs from its positions taken alone",
+            &job,
+        )
+    }))
+}
+
 /// The world around the fixture's position, which is under the anchor, in its row, in its column or
 /// elsewhere, as the round has it. Also returns the pattern's own position.
 fn around_a_second_draw(fixture: &mut Fixture) -> (Pattern, ChunkPos) {
@@ -206,24 +237,31 @@ fn second_draws(mut fixture: Fixture) -> Result<EngineCheck> {
     planted.slime ^= true;
     let side = pattern.width();
     let patterns = [(pattern, true), (Pattern::from_cells(side, side, cells), false)];
-    // Two strips with half of the values each, one position before it, and perhaps a period.
-    let is_copy = fixture.round % 3 == 1 && position.x > 0;
-    let start = position.offset(-1 - X_PERIOD * i32::from(is_copy), 0);
-    let rect = Rect { min: start, max: position };
-    let strips = [0..WORDS / 2, WORDS / 2..WORDS].map(|words| Strip {
-        axis: Axis::X,
-        start,
-        len: 2,
-        words,
-        scope: Scope { rect, seeds: ALL_SEEDS },
-    });
+    // Two strips with half of the values each, from one position before it and up to so many periods.
+    let strips = move |(west, north)| {
+        let back = |at: i32, period, most: i32| most.min((at + WORLD_RADIUS - 1) / period) * period;
+        let start = position
+            .offset(-1 - back(position.x, X_PERIOD, west), -back(position.z, Z_PERIOD, north));
+        let scope = Scope { rect: Rect { min: start, max: position }, seeds: ALL_SEEDS };
+        let strip = |words| Strip { axis: Axis::X, start, len: 2, words, scope: scope.clone() };
+        // One without copies comes first. Its join is kept for the others, whose seeds it must leave.
+        let next = start.offset(1, 0);
+        let alone = Scope { rect: Rect::around(next, 0), seeds: ALL_SEEDS };
+        let alone = Strip { start: next, len: 1, scope: alone, ..strip(0..WORDS) };
+        [alone, strip(0..WORDS / 2), strip(WORDS / 2..WORDS)]
+    };
+    let all_strips = [(0, 0), (1, 0), (40, 0), (0, 20)].map(strips);
     let (rule, seed, round) = (fixture.rule(), fixture.seed as u64, fixture.round);
+    let low = seed.wrapping_add(term(fixture.position)) as u32;
     Ok(Box::new(move |hardware| {
-        for (pattern, is_hit) in &patterns {
-            let job = Job::hensel(pattern.clone(), Area::whole_world())?.with_rule(rule);
-            let run = |listing, joins| run(&job, &strips, hardware, listing, Some(joins));
-            // A join across a whole period takes a CPU seconds.
-            let joins = rect.width() == 2 || matches!(hardware, Hardware::Gpu(_));
+        let cases = patterns.iter().flat_map(|own| all_strips.iter().map(move |all| (own, all)));
+        for ((pattern, is_hit), strips) in cases {
+            let rect = strips[1].scope.rect;
+            let job =
+                Job::hensel(pattern.clone(), Area::between(rect.min, rect.max)?)?.with_rule(rule);
+            let run = |listing, joins| run(&job, strips, hardware, listing, Some((joins, low)));
+            // A join across periods takes a CPU seconds.
+            let joins = rect.len() == 2 || matches!(hardware, Hardware::Gpu(_));
             let hits = run(true, joins)?.0;
             let is_listed = hits.iter().any(|hit| (hit.chunk(), hit.detail) == (position, seed));
             ensure(
@@ -238,14 +276,20 @@ fn second_draws(mut fixture: Fixture) -> Result<EngineCheck> {
     }))
 }
 
+/// `late` says whether to join. It also has a sum's low bits: to save time, only the few late sums
+/// that end like them are tried.
 fn run(
     job: &Job,
     strips: &[Strip],
     hardware: &Hardware,
     listing: bool,
-    always_joins: Option<bool>,
+    late: Option<(bool, u32)>,
 ) -> Result<(Vec<Candidate>, u64)> {
     let mut plan = Hensel::new(job, job.pattern().expect("hensel has a pattern"), !listing)?;
-    plan.always_joins = always_joins;
+    if let Some((joins, low)) = late {
+        plan.always_joins = Some(joins);
+        let masks = (0..).zip(&mut plan.solver.late_sums.masks);
+        masks.filter(|(own, _)| (own ^ low) % (1 << 14) != 0).for_each(|(_, mask)| *mask = 0);
+    }
     candidates_of(plan, strips, hardware, listing)
 }

@@ -73,6 +73,13 @@ impl Lines {
         self.axis.split(rect.min).0..=self.axis.split(rect.max).0 + self.reach
     }
 
+    /// That of the copies, if `rect` has so many that a GPU rules most of them out together.
+    #[cfg(desktop)]
+    pub fn period(&self, rect: Rect) -> Option<i32> {
+        let period = [X_PERIOD, Z_PERIOD][self.axis as usize];
+        (self.len(rect) > 10.0 * f64::from(period)).then_some(period)
+    }
+
     fn len(&self, rect: Rect) -> f64 {
         f64::from(self.coordinates(rect).end() - self.coordinates(rect).start() + 1)
     }
@@ -83,6 +90,8 @@ impl Lines {
 pub(super) struct Limits {
     /// What it costs to start one.
     pub start: f64,
+    /// What each of its draws costs, beside one that tries late sums value by value.
+    pub weight: f64,
     /// The longest: some seconds, since no checkpoint can divide it.
     pub most: f64,
 }
@@ -131,9 +140,19 @@ impl Hensel {
     pub(super) fn join_for(&self, rect: Rect, limits: Limits) -> Option<&Join> {
         let join = self.join.as_ref()?;
         let share = self.solver.slime_count as f64 * LATE_SUMS * 10.0 / (1u64 << 48) as f64;
-        let pays = limits.start + join.draws(rect) < self.late_draws(rect).min(limits.most)
+        let pays = limits.start + limits.weight * join.draws(rect) < self.late_draws(rect)
+            && join.draws(rect) < limits.most
             && self.hits_per_position * rect.len() as f64 * share < MOST_SEEDS;
         self.always_joins.unwrap_or(pays).then_some(join)
+    }
+
+    /// The square out to twice as far as `rect`, if the search is on its way there from the centre.
+    /// Its join costs about as much as those of one stage's rectangles, and serves several stages.
+    fn ahead_of(&self, rect: Rect) -> Option<Rect> {
+        let area = &self.solver.area;
+        let distance = rect.min.distance(area.center()).max(rect.max.distance(area.center()));
+        let square = Rect::around(area.center(), 2 * distance as i32).clip(area.rect());
+        (self.layout.first_rank == 0).then_some(square)
     }
 
     /// Whether `strip` or a copy of it has this position, and its words the seed's low bits there.
@@ -142,14 +161,15 @@ impl Hensel {
         let (along, across) = strip.axis.split(ChunkPos::new(dx % X_PERIOD, dz % Z_PERIOD));
         let low = seed.sum(self.solver.cells[0].at(position)) as u32;
         let value = low.wrapping_sub(self.solver.anchor_term(strip)) & LOW_MASK;
-        dx.min(dz) >= 0
+        strip.scope.rect.contains(position)
+            && dx.min(dz) >= 0
             && across == 0
             && along < strip.len as i32
             && strip.words.contains(&(value / 32))
     }
 }
 
-/// What an engine's last join found. Strips come rectangle by rectangle, so one is enough.
+/// What an engine's last join found. Strips come nearest first, so one is enough.
 #[derive(Default)]
 pub(super) struct Joined(Option<(Scope, Vec<LateSeed>)>);
 
@@ -164,10 +184,18 @@ impl Joined {
         run: impl FnOnce(&Join, &Scope) -> Result<Vec<LateSeed>>,
     ) -> Result<bool> {
         let scope = &strips[0].scope;
-        let Some(join) = plan.join_for(scope.rect, limits) else { return Ok(false) };
-        if self.0.as_ref().is_none_or(|(last, _)| last != scope) {
-            let seeds = run(join, scope)?;
-            self.0 = (!output.is_abandoned()).then(|| (scope.clone(), seeds));
+        let covers = |(last, _): &(Scope, _)| {
+            last.seeds == scope.seeds
+                && last.rect.contains(scope.rect.min)
+                && last.rect.contains(scope.rect.max)
+        };
+        if !self.0.as_ref().is_some_and(covers) {
+            let mut rects = plan.ahead_of(scope.rect).into_iter().chain([scope.rect]);
+            let paying = rects.find_map(|rect| Some((plan.join_for(rect, limits)?, rect)));
+            let Some((join, rect)) = paying else { return Ok(false) };
+            let scope = Scope { rect, seeds: scope.seeds.clone() };
+            let seeds = run(join, &scope)?;
+            self.0 = (!output.is_abandoned()).then_some((scope, seeds));
         }
         let seeds = self.0.iter().flat_map(|(_, seeds)| seeds);
         for &late in seeds.filter(|&&late| strips.iter().any(|strip| plan.owns(strip, late))) {

@@ -54,7 +54,7 @@ impl Strip {
 }
 
 pub(crate) struct Layout {
-    first_rank: u64,
+    pub first_rank: u64,
     /// Zero when hits are only counted, so that they do not limit a stage.
     hits_per_position: f64,
     slices: u64,

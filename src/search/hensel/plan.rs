@@ -72,7 +72,7 @@ impl Hensel {
         const SHARED_LIFT: f64 = 0.1e-6;
         let sieve = WORD * self.sieve_words(rect, 0.5) * first_period(rect).len() as f64;
         let late = self
-            .join_for(rect, Limits { start: 0.0, most: f64::INFINITY })
+            .join_for(rect, Limits { start: 0.0, weight: 1.0, most: f64::INFINITY })
             .map_or(self.late_draws(rect), |join| join.draws(rect));
         let lift = if self.solver.shares_lifts(Copies::of(rect)) { SHARED_LIFT } else { LIFT };
         let each = lift + self.layout.seconds_per_root - Layout::LEAST_SECONDS_PER_ROOT;

@@ -115,10 +115,16 @@ impl Solver {
         &self.cells[..self.slime_count]
     }
 
-    /// Whether it is quicker to lift these copies together, by their arms. Each column and each row
-    /// of them then costs as much as a few lifts, and short arms leave too much to the other cells.
-    pub fn shares_lifts(&self, Copies { columns, rows }: Copies) -> bool {
-        self.arms[0] + self.arms[1] >= 7 && columns * rows > 2 * (columns + rows) + 24
+    /// What a root's copies cost, in lifts. Lifted together by their arms, each column and each row
+    /// of them costs a few. But short arms leave too much to the other cells.
+    pub fn lifts(&self, Copies { columns, rows }: Copies) -> i32 {
+        let together = 2 * (columns + rows) + 24;
+        if self.arms[0] + self.arms[1] >= 7 { together.min(columns * rows) } else { columns * rows }
+    }
+
+    /// Whether it is quicker to lift these copies together.
+    pub fn shares_lifts(&self, copies: Copies) -> bool {
+        self.lifts(copies) < copies.columns * copies.rows
     }
 
     /// The seed that gives the anchor this sum at `position`.

@@ -66,7 +66,8 @@ impl CpuHensel {
 impl Engine<Strip> for CpuHensel {
     fn run(&mut self, strips: &[Strip], output: &HitBuffer) -> Result<()> {
         let (plan, level) = (&*self.plan, self.level);
-        let limits = Limits { start: 5e6, most: 2e10 * rayon::current_num_threads() as f64 };
+        let limits =
+            Limits { start: 5e6, weight: 1.0, most: 2e10 * rayon::current_num_threads() as f64 };
         let mut all = Vec::new();
         for alike in strips.chunk_by(|one, other| one.scope == other.scope) {
             let is_joined = self.joined.offer(plan, limits, alike, output, |join, scope| {

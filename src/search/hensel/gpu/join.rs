@@ -5,6 +5,7 @@ use crate::backend::gpu::memory::{Buffer, Pointer};
 use crate::backend::gpu::queue::{Queue, Report, in_parts};
 use crate::backend::gpu::{Gpu, Kernel, launch, mirror};
 use crate::error::Result;
+use crate::game::Rect;
 use crate::search::hensel::Solver;
 use crate::search::hensel::join::{Join, Lines, Neighbour};
 use crate::search::hensel::late::LateSeed;
@@ -20,6 +21,7 @@ mirror! {
         neighbour_count: u32,
         first: i32,
         last: i32,
+        period: i32,
     }
 }
 
@@ -39,14 +41,17 @@ impl Launcher {
         &self,
         pass: &Pass,
         join: &Join,
+        rect: Rect,
         reports: &mut Queue<Report>,
     ) -> Result<Vec<LateSeed>> {
-        let (gpu, rect, mut seeds) = (pass.gpu, pass.scope.rect, Vec::new());
+        let (gpu, mut seeds) = (pass.gpu, Vec::new());
         let upload = |lines: &Lines| -> Result<_> {
             let (buffer, (first, last)) =
                 (gpu.upload(&lines.neighbours)?, lines.coordinates(rect).into_inner());
             let neighbour_count = lines.neighbours.len() as u32;
-            Ok((LinesArgs { neighbours: buffer.pointer, neighbour_count, first, last }, buffer))
+            let period = lines.period(rect).unwrap_or(0);
+            let neighbours = buffer.pointer;
+            Ok((LinesArgs { neighbours, neighbour_count, first, last, period }, buffer))
         };
         let lines = join.lines(rect);
         let (kernel, first, second) =

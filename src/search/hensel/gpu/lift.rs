@@ -36,8 +36,8 @@ pub(super) struct Launcher {
 
 /// The roots that one launch may take.
 pub(super) fn most_roots(pass: &Pass) -> usize {
-    let Copies { columns, rows } = Copies::of(pass.scope.rect);
-    pass.gpu.processors as usize * LAUNCH_LIFTS / (columns * rows) as usize
+    let lifts = pass.plan.solver.lifts(Copies::of(pass.scope.rect));
+    pass.gpu.processors as usize * LAUNCH_LIFTS / lifts as usize
 }
 
 impl Launcher {
@@ -69,7 +69,7 @@ impl Launcher {
             let (kernel, pairs, others) = self.copies.as_ref().expect("it was just loaded");
             let work = LiftArgs { run: tables.run, gap: COPIES_GAP, ..work };
             // SAFETY: likewise, and the tables are whole.
-            unsafe { launch!(gpu, kernel, (blocks(1), 1), THREADS; job, work, pairs.pointer, others.pointer, reports) }
+            unsafe { launch!(gpu, kernel, (root_count.div_ceil(4), 1), THREADS; job, work, pairs.pointer, others.pointer, reports) }
         } else {
             let (count, columns) = ((copies.columns * copies.rows) as usize, copies.columns as u32);
             let grid = (blocks(THREADS / 16).min(most.div_ceil(count)), count);

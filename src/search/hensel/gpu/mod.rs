@@ -89,7 +89,7 @@ impl GpuHensel {
     }
 
     /// Searches strips that have the same axis and scope.
-    fn search(&mut self, mut strips: &[Strip], output: &HitBuffer) -> Result<()> {
+    fn search(&mut self, strips: &[Strip], output: &HitBuffer) -> Result<()> {
         let Self { plan, gpu, sieve, lift, join, roots, reports, .. } = self;
         let (solver, first, scope) = (&plan.solver, &strips[0], &strips[0].scope);
         let job = HenselArgs {
@@ -104,41 +104,29 @@ impl GpuHensel {
             column_arm: solver.arms[1] as u32,
         };
         let mut pass = Pass { gpu, plan, job, scope, is_joined: false, output };
-        let limits = Limits { start: 1e9, most: 1e11 * f64::from(gpu.processors) };
-        pass.is_joined = self.joined.offer(plan, limits, strips, output, |lines, _| {
+        let limits = Limits { start: 1e9, weight: 3.0, most: 1e11 * f64::from(gpu.processors) };
+        pass.is_joined = self.joined.offer(plan, limits, strips, output, |lines, scope| {
             let launcher = join.take().map_or_else(|| join::Launcher::new(gpu, solver), Ok)?;
-            join.insert(launcher).late_seeds(&pass, lines, reports)
+            join.insert(launcher).late_seeds(&pass, lines, scope.rect, reports)
         })?;
         let share = first.words.len() as f64 / f64::from(WORDS);
         let expected = plan.layout.roots_per_position * f64::from(first.len) * share;
         let most = (MAX_GRID_Y as usize).min((PASS_ROOTS / expected) as usize);
-        while !strips.is_empty() {
-            let fitting =
-                strips.split_off(..sieve::fitting(&pass, strips)).expect("it is a part of them");
-            in_parts(fitting.len(), most, output, |part| {
-                sieve.find_roots(
-                    &pass,
-                    &fitting[part.clone()],
-                    roots.emptied(gpu)?,
-                    reports.emptied(gpu)?,
-                )?;
-                let is_sieved = roots.held_all(gpu, &part)? && pass.deliver(reports, &part)?;
-                in_parts(
-                    if is_sieved { roots.len } else { 0 },
-                    lift::most_roots(&pass),
-                    output,
-                    |part| {
-                        let (queue, own) =
-                            (reports.emptied(gpu)?, (roots.pointer(part.start), part.len() as u32));
-                        sieve.try_late_sums(&pass, own, queue)?;
-                        lift.launch(&pass, own, reports.total_pointer(output), queue)?;
-                        pass.deliver(reports, &part)
-                    },
-                )?;
-                Ok(is_sieved)
+        in_parts(strips.len(), most, output, |part| {
+            let (own, queue) = (&strips[part.clone()], reports.emptied(gpu)?);
+            sieve.find_roots(&pass, own, roots.emptied(gpu)?, queue)?;
+            if !(roots.held_all(gpu, &part)? && pass.deliver(reports, &part)?) {
+                return Ok(false);
+            }
+            in_parts(roots.len, lift::most_roots(&pass), output, |part| {
+                let own = (roots.pointer(part.start), part.len() as u32);
+                let queue = reports.emptied(gpu)?;
+                sieve.try_late_sums(&pass, own, queue)?;
+                lift.launch(&pass, own, reports.total_pointer(output), queue)?;
+                pass.deliver(reports, &part)
             })?;
-        }
-        Ok(())
+            Ok(true)
+        })
     }
 }
 

@@ -6,14 +6,16 @@ use crate::backend::gpu::queue::QueueArgs;
 use crate::backend::gpu::{Gpu, Kernel, launch, mirror};
 use crate::error::Result;
 use crate::game::ChunkPos;
-use crate::search::hensel::sieve::{Axis, MAX_LINES, Sieve};
+use crate::search::hensel::sieve::{Axis, MAX_LINES};
 use crate::search::hensel::{Copies, Strip};
 
 const THREADS: u32 = 512;
 /// A block takes values of one residue, so that the few cycles that it reads stay in cache.
 const RESIDUES: usize = 4;
-/// Words of bitmaps in one pass. More would take more of the card's memory.
-const PASS_WORDS: usize = 1 << 25;
+/// Blocks for each multiprocessor, at least. Fewer would leave more idle at the end.
+const BLOCKS: usize = 64;
+/// Words of bitmaps in one launch. More would take more of the card's memory.
+const LAUNCH_WORDS: usize = 1 << 25;
 /// With so many copies, a warp is quicker to try a late sum in them together.
 const MANY_COPIES: i32 = 40;
 /// The cells of a root whose late sums a thread tries, where copies are few.
@@ -27,18 +29,16 @@ mirror! {
         length: u32,
         first_word: u32,
         end_word: u32,
-        anchor_term: u32,
         bitmaps: u32,
-        line_offsets: [u32; MAX_LINES],
     }
 
     #[derive(Default)]
     struct LineArgs {
         across: u64,
         start: u32,
+        along: u32,
         shift: u32,
         inverse: u32,
-        words: u32,
     }
 
     struct SieveArgs {
@@ -62,19 +62,17 @@ pub(super) struct Launcher {
     bitmaps: Buffer<u32>,
 }
 
-/// The runs of strips that are parts of one line.
-fn sharing_bitmaps(strips: &[Strip]) -> impl Iterator<Item = &[Strip]> {
-    strips.chunk_by(|one, other| one.start == other.start)
-}
-
-fn words_of(sieve: &Sieve) -> usize {
-    sieve.lines.iter().map(|line| line.passing.len()).sum()
-}
-
-/// How many of the first strips have room for their bitmaps in one pass.
-pub(super) fn fitting(pass: &Pass, strips: &[Strip]) -> usize {
-    let lines = PASS_WORDS / words_of(pass.plan.sieve(strips[0].axis, pass.is_joined));
-    sharing_bitmaps(strips).take(lines).map(<[_]>::len).sum()
+/// Strips at the same positions, which share their bitmaps. Those whose words follow on are made one.
+fn strips_of(line: &[Strip], bitmaps: usize) -> impl Iterator<Item = StripArgs> {
+    line.chunk_by(|one, next| one.words.end == next.words.start).map(move |parts| StripArgs {
+        start: parts[0].start,
+        limit: parts[0].scope.rect.max,
+        along_z: (parts[0].axis == Axis::Z).into(),
+        length: parts[0].len,
+        first_word: parts[0].words.start,
+        end_word: parts[parts.len() - 1].words.end,
+        bitmaps: bitmaps as u32,
+    })
 }
 
 fn has_many_copies(pass: &Pass) -> bool {
@@ -108,9 +106,9 @@ impl Launcher {
             *slot = LineArgs {
                 across: line.across.iter().map(|across| 1 << across).sum(),
                 start: passing.len() as u32,
+                along: line.along as u32,
                 shift: line.shift,
                 inverse: line.inverse,
-                words: line.passing.len() as u32,
             };
             passing.extend(&line.passing);
         }
@@ -125,6 +123,7 @@ impl Launcher {
         Ok(self.uploaded.insert((kind, args)).1)
     }
 
+    /// It does not wait for the card.
     pub fn find_roots(
         &mut self,
         pass: &Pass,
@@ -133,32 +132,25 @@ impl Launcher {
         reports: QueueArgs,
     ) -> Result<()> {
         let (gpu, sieve) = (pass.gpu, pass.plan.sieve(strips[0].axis, pass.is_joined));
-        let (args, words) = (self.upload(pass, strips[0].axis)?, words_of(sieve));
-        let convert = |strip: &Strip, set: usize| StripArgs {
-            start: strip.start,
-            limit: strip.scope.rect.max,
-            along_z: (strip.axis == Axis::Z).into(),
-            length: strip.len,
-            first_word: strip.words.start,
-            end_word: strip.words.end,
-            anchor_term: pass.plan.solver.anchor_term(strip),
-            bitmaps: (set * words) as u32,
-            line_offsets: std::array::from_fn(|index| {
-                sieve.lines.get(index).map_or(0, |line| sieve.line_offset(line, strip))
-            }),
-        };
-        let sets = sharing_bitmaps(strips).enumerate();
-        let all = sets.flat_map(|(set, own)| own.iter().map(move |strip| convert(strip, set)));
-        self.strips.replace(gpu, &all.collect::<Vec<_>>())?;
-        self.bitmaps.reserve(gpu, sharing_bitmaps(strips).count() * words)?;
-        let useful = strips[0].words.len().div_ceil(THREADS as usize / 32);
-        let blocks = RESIDUES * (8 * gpu.processors as usize).div_ceil(strips.len()).min(useful);
-        let (kernel, rows) = (&self.find_roots[usize::from(has_many_copies(pass))], strips.len());
-        let (strips, bitmaps) = (self.strips.pointer, self.bitmaps.pointer);
-        // SAFETY: there is a strip, and room for its bitmaps, for each row of the grids.
-        unsafe {
-            launch!(gpu, self.combine, (args.line_count, rows), THREADS; args, strips, bitmaps)?;
-            launch!(gpu, kernel, (blocks, rows), THREADS; pass.job, args, strips, bitmaps, roots, reports)?;
+        let args = self.upload(pass, strips[0].axis)?;
+        let kernel = &self.find_roots[usize::from(has_many_copies(pass))];
+        let words: usize = sieve.lines.iter().map(|line| line.passing.len()).sum();
+        let lines: Vec<_> = strips.chunk_by(|one, next| one.start == next.start).collect();
+        for lines in lines.chunks(LAUNCH_WORDS / words) {
+            let own = |(index, &line)| strips_of(line, index * words);
+            let strips: Vec<_> = lines.iter().enumerate().flat_map(own).collect();
+            self.strips.replace(gpu, &strips)?;
+            self.bitmaps.reserve(gpu, lines.len() * words)?;
+            let most_words =
+                strips.iter().map(|own| own.end_word - own.first_word).fold(0, u32::max);
+            let wanted = (BLOCKS * gpu.processors as usize).div_ceil(RESIDUES * strips.len());
+            let blocks = RESIDUES * wanted.min(most_words.div_ceil(THREADS / 32) as usize);
+            let (rows, strips, bitmaps) = (strips.len(), self.strips.pointer, self.bitmaps.pointer);
+            // SAFETY: there is a strip, and room for its bitmaps, for each row of the grids.
+            unsafe {
+                launch!(gpu, self.combine, (args.line_count, rows), THREADS; args, strips, bitmaps)?;
+                launch!(gpu, kernel, (blocks, rows), THREADS; pass.job, args, strips, bitmaps, roots, reports)?;
+            }
         }
         Ok(())
     }

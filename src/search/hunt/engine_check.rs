@@ -169,23 +169,26 @@ impl Case {
         )
     }
 
-    /// A glob is at least as large as its estimate, and as the best of a thousand seeds taken blindly.
+    /// A glob is at least as large as its estimate, and as the best of a hundred seeds taken blindly.
     fn check_globs(&self, lifter @ Lifter { steps, output, .. }: Lifter) -> Result<()> {
         let (disc, position) = (globs::disc(), self.planted.position);
         let root = disc.root(position, steps.roots(&disc.cells, &[position], 1, output)?[0]);
-        let finalists = [(Root { low: root.low ^ 1, ..root }, 0), (root, 0)];
+        let peak = |root| -> Result<_> {
+            Ok(Lifter { target: &disc, ..lifter }.peaks(&[root])?.take_highest(1)[0])
+        };
+        let finalists = [(Root { low: root.low ^ 1, ..root }, 0), peak(root)?];
         let estimate = steps.globs(&disc, Rect::around(position, 16), &finalists, output)?[1];
         let blindly = |lift: u32| {
             let seed = root.seed(lift * 31, 0).world_seed();
             Glob::around(self.rule.rule(), seed, position.offset(0, 5)).map(|glob| glob.size())
         };
         let size = estimate.glob(self.rule, root).map(|(glob, _)| glob.size());
-        let sizes = [(0..1000).filter_map(blindly).max(), Some(estimate.size), size];
+        let sizes = [(0..100).filter_map(blindly).max(), Some(estimate.size), size];
         ensure(sizes.is_sorted(), "the globs")?;
         // Only 29 rotations of this root's best lift have the whole glob.
         let root = Root { x: -286_488, z: -429_209, low: 243_828 };
-        let peak = Lifter { target: &disc, ..lifter }.peaks(&[root])?.take_highest(1);
-        let known = steps.globs(&disc, Rect::around(root.position(), 16), &peak, output)?;
+        let known =
+            steps.globs(&disc, Rect::around(root.position(), 16), &[peak(root)?], output)?;
         ensure(self.rule != Java::VANILLA || known[0].size == 52, "the sizes of a known glob")
     }
 

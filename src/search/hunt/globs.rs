@@ -19,6 +19,7 @@ use super::windows::{COARSE_BITS, Resolution};
 use crate::error::Result;
 use crate::game::turn::{ARC, split};
 use crate::game::{Cell, ChunkPos, Glob, Java, Rect, Seed48};
+use crate::simd::ones;
 
 /// From a position to the disc's centre, so that a glob's first chunk is near the position.
 const CENTER: ChunkPos = ChunkPos::new(0, 5);
@@ -76,7 +77,7 @@ pub(super) fn on_cpu(
         let (board, mut best) = (Board::new(host.rule, root, area), Estimate::default());
         let most = if output.is_abandoned() { 1 } else { MAX_LIFTS };
         let judge = |&lift: &u32| {
-            (dispatch!(host.level, simd => board.improve::<_, 5>(simd, lift, &mut best)), lift)
+            (dispatch!(host.level, simd => board.improve(simd, lift, &mut best)), lift)
         };
         let mut judged: Vec<_> = [peak].iter().chain(&lifts).take(most).map(judge).collect();
         judged.sort_unstable();
@@ -91,6 +92,8 @@ pub(super) fn on_cpu(
 /// 16 rows of 16 chunks. The last column stays clear, so that rows do not join.
 type Bits = [u64; 4];
 pub(super) const CHUNKS: usize = 256;
+/// The top half of each chunk's turn.
+type Turns = [u16; CHUNKS];
 /// The middle 7×8, which any large glob crosses.
 const CORE: Bits = [0, CORE_ROW * 0x1_0001_0001_0001, CORE_ROW * 0x1_0001_0001_0001, 0];
 const CORE_ROW: u64 = 0x07F0;
@@ -153,47 +156,71 @@ impl Board {
         self.area.contains(find.position).then_some(find)
     }
 
-    /// Tries the four lifts that this one stands for, each at many rotations.
+    /// Tries the four lifts that this one stands for, at every rotation that brings a chunk into the arc.
+    /// The others only take chunks away.
     #[inline(always)]
     fn improve_closely<S: Simd>(&self, simd: S, lift: u32, best: &mut Estimate) {
         for top in 0..1 << (LIFT_BITS - COARSE_BITS) {
-            self.improve::<S, 25>(simd, lift ^ top << COARSE_BITS, best);
+            let lift = lift ^ top << COARSE_BITS;
+            let turns = self.turns(lift);
+            for (first, evens) in (0..).step_by(64).zip(self.evens) {
+                for bit in ones(evens) {
+                    let to_arc = u32::from(turns[(first + bit) as usize].wrapping_neg());
+                    self.judge(simd, &turns, lift, to_arc.div_ceil(1 << (NOTCH - 16)), best);
+                }
+            }
         }
     }
 
-    /// Tries so many rotations near the one that fills the middle most, and says how full that is.
+    /// Tries five rotations near the one that fills the middle most, and says how full that is.
     #[inline(always)]
-    fn improve<S: Simd, const TRIES: u32>(&self, simd: S, lift: u32, best: &mut Estimate) -> u32 {
+    fn improve<S: Simd>(&self, simd: S, lift: u32, best: &mut Estimate) -> u32 {
         const STEP: u32 = 1 << (ROTATION_BITS - 4);
-        let turns = from_fn(
-            #[inline(always)]
-            |bit| {
-                (self.rule.turn(self.highs[bit].wrapping_add(lift), self.bases[bit]) >> 16) as u16
-            },
-        );
-        let mut fullest = (0, 0);
+        let (turns, mut fullest) = (self.turns(lift), (0, 0));
         for rotation in (0..16).map(|step| step * STEP) {
             fullest =
                 fullest.max((count(both(self.slime(simd, &turns, rotation), MIDDLE)), rotation));
         }
-        let least_rotation = fullest.1.wrapping_sub(3 * STEP / 4);
-        for step in 0..TRIES {
-            let rotation = least_rotation.wrapping_add(step * 3 * STEP / 2 / (TRIES - 1));
-            let mut left = self.slime(simd, &turns, rotation);
-            while count(left) > best.size && count(both(left, CORE)) > 0 {
-                let glob = flood(left, first(both(left, CORE)));
-                let (size, first) = (count(glob), first(glob));
-                if size > best.size && self.area.contains(chunk(self.root, first)) {
-                    *best = Estimate { size, lift, rotation, first };
-                }
-                left = from_fn(|word| left[word] ^ glob[word]);
-            }
+        for step in -2..=2 {
+            let rotation = fullest.1.wrapping_add_signed(step * (3 * STEP / 8) as i32);
+            self.judge(simd, &turns, lift, rotation, best);
         }
         fullest.0
     }
 
+    /// Keeps any glob at this rotation that beats `best`.
     #[inline(always)]
-    fn slime<S: Simd>(&self, simd: S, turns: &[u16; CHUNKS], rotation: u32) -> Bits {
+    fn judge<S: Simd>(
+        &self,
+        simd: S,
+        turns: &Turns,
+        lift: u32,
+        rotation: u32,
+        best: &mut Estimate,
+    ) {
+        let mut left = self.slime(simd, turns, rotation);
+        while count(left) > best.size && count(both(left, CORE)) > 0 {
+            let glob = flood(left, first(both(left, CORE)));
+            let (size, first) = (count(glob), first(glob));
+            if size > best.size && self.area.contains(chunk(self.root, first)) {
+                *best = Estimate { size, lift, rotation, first };
+            }
+            left = from_fn(|word| left[word] ^ glob[word]);
+        }
+    }
+
+    #[inline(always)]
+    fn turns(&self, lift: u32) -> Turns {
+        from_fn(
+            #[inline(always)]
+            |bit| {
+                (self.rule.turn(self.highs[bit].wrapping_add(lift), self.bases[bit]) >> 16) as u16
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn slime<S: Simd>(&self, simd: S, turns: &Turns, rotation: u32) -> Bits {
         let (mut bits, angle) = ([0; 4], (rotation << (NOTCH - 16)) as u16);
         for (half, turns) in turns.as_chunks::<32>().0.iter().enumerate() {
             let in_arc = (u16x32::from_slice(simd, turns) + angle).simd_lt((ARC >> 16) as u16);
@@ -235,5 +262,25 @@ fn flood(slime: Bits, start: u32) -> Bits {
         if glob == last {
             return glob;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_close_look_misses_no_rotation() {
+        let (rule, area) = (Java::VANILLA, Rect::around(ChunkPos::new(163, 551), 16));
+        let (root, lift) = (Root { x: 164, z: 550, low: 100_654 }, 117_398);
+        let size = |rotation| {
+            let seed = root.seed(lift, rotation).world_seed();
+            Glob::around(rule.rule(), seed, ChunkPos::new(166, 554)).map(|glob| glob.size())
+        };
+        assert_eq!((0..1 << ROTATION_BITS).filter_map(size).max(), Some(41));
+        let start = Estimate { lift: lift % (1 << COARSE_BITS), ..Estimate::default() };
+        let level = fearless_simd::Level::new();
+        let find = dispatch!(level, simd => Board::new(rule, root, area).best_near(simd, start));
+        assert_eq!(find.unwrap().score, 41);
     }
 }

@@ -65,6 +65,19 @@ pub(crate) fn decoded(bytes: impl Read) -> impl Read {
         .build(bytes)
 }
 
+/// Whether a line opens or closes a block of code, as around rows that were copied from a chat.
+pub(super) fn is_fence(line: &str) -> bool {
+    let language = line.trim_end().strip_prefix("```");
+    language.is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()))
+}
+
+/// What is in such a block, if `text` starts with one. The fence's line is left empty.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let start = text.trim_start();
+    let (first, rest) = start.split_at(start.find(['\r', '\n']).unwrap_or(0));
+    if is_fence(first) { rest.trim_end().trim_end_matches("```") } else { text }
+}
+
 impl Pattern {
     /// The pattern in `input`: a drawing in `#`, `.` and `?`, a grid of 0 and 1, or a PNG with a
     /// pixel for each chunk. There slime is green or else the darker colour, and transparent is either.
@@ -76,7 +89,7 @@ impl Pattern {
             pattern_png::read(&bytes)
         } else {
             input.bytes = Box::new(Cursor::new(bytes));
-            input.small_text()?.parse()
+            unfenced(&input.small_text()?).parse()
         };
         pattern.map_err(|cause| Error::in_file(&input.name, cause))
     }

@@ -181,10 +181,21 @@ fn an_empty_verdict_is_slime_unless_another_row_says_yes() {
 }
 
 #[test]
-fn rows_copied_from_a_chat_may_keep_their_fence() {
+fn text_copied_from_a_chat_may_keep_its_fence() {
     let seen = observed("```csv\nx,z\n3,-7\n```\n", Scale::Chunks);
     assert_eq!(seen, Ok((vec![(3, -7, true)], String::new())));
     assert!(observed("3,-7\n```4,5```", Scale::Chunks).is_err());
+    assert_eq!(observed("```json\n[[3, -7]]\n```", Scale::Chunks), seen);
+
+    let folder = Folder::new();
+    for (text, job) in [
+        ("##\n#.\n", "world 1 --radius 50 -o - --pattern"),
+        ("[\n  12345,\n  -77\n]\n", "cluster --radius 9 -o - --seed-file"),
+    ] {
+        folder.write("plain", text);
+        folder.write("fenced", format!("\n```text\n{text}```\n").replace('\n', "\r\n"));
+        assert_eq!(folder.ok(&format!("{job} fenced")), folder.ok(&format!("{job} plain")));
+    }
 }
 
 #[test]

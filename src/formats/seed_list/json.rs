@@ -1,7 +1,7 @@
 //! Seed lists in JSON. Seeds are read from their text, which no float has rounded.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
+use std::io::{Read, read_to_string};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -12,12 +12,13 @@ use super::{is_coordinate, is_pasted, make_room, seed_in};
 use crate::error::{Error, Result, refuse};
 use crate::formats::rows::Column;
 use crate::formats::table::{quoted, unquote};
+use crate::formats::text::unfenced;
 
 /// Whether a file that starts so is JSON throughout. A log's lines start with a bracket too, and
 /// objects with one seed on a line each are a table's rows.
 pub(super) fn is_document(start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start);
-    let start = start.trim_start();
+    let start = unfenced(&start).trim_start();
     let first = start.lines().next().unwrap_or("");
     if first.starts_with('[') && !first.contains(char::is_alphabetic) && !is_pasted(first) {
         return true;
@@ -32,9 +33,10 @@ pub(super) fn is_document(start: &[u8]) -> bool {
 }
 
 pub(super) fn read(text: impl Read) -> Result<Vec<i64>> {
+    let text = read_to_string(text).map_err(|cause| Error::Input(cause.to_string()))?;
     let mut seeds = Vec::new();
-    for value in Deserializer::from_reader(BufReader::new(text)).into_iter() {
-        let value: Box<RawValue> = value.map_err(|cause| Error::Input(cause.to_string()))?;
+    for value in Deserializer::from_str(unfenced(&text)).into_iter() {
+        let value: &RawValue = value.map_err(|cause| Error::Input(cause.to_string()))?;
         match members(value.get()) {
             Some(members) => take_object(&members, &mut seeds)?,
             None => take(value.get(), &mut seeds)?,

@@ -12,6 +12,7 @@ use std::path::Path;
 use serde_json::value::RawValue;
 
 use super::rows::Column;
+use super::text::is_fence;
 use crate::error::{Error, Result, printable, refuse};
 pub(crate) use cells::unquote;
 use cells::{Cells, DELIMITERS, Plain, without_padding};
@@ -88,12 +89,6 @@ pub(crate) fn read(
             ended => return ended,
         }
     }
-}
-
-/// Whether a line opens or closes a block of code, as around rows that were copied from a chat.
-fn is_fence(line: &str) -> bool {
-    let language = line.trim_end().strip_prefix("```");
-    language.is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()))
 }
 
 struct Table<'a, Each> {

@@ -9,6 +9,7 @@ use crate::error::{Error, Result, printable, refuse};
 use crate::formats::Input;
 use crate::formats::rows::Column::{self, BlockX, BlockZ, ChunkX, ChunkZ, Slime, X, Y, Z};
 use crate::formats::table::{self, Kind, Line, Row, quoted};
+use crate::formats::text::unfenced;
 use crate::game::{Place, Scale};
 use crate::search::crack::{Margin, Observation, Observations};
 
@@ -39,7 +40,7 @@ impl Observations {
     /// `note` is told of whatever is skipped.
     pub fn read_from(mut input: Input, scale: Scale, mut note: impl FnMut(&str)) -> Result<Self> {
         let (text, name) = (input.small_text()?, &input.name);
-        if let Some(json) = from_json(&text, scale) {
+        if let Some(json) = from_json(unfenced(&text), scale) {
             let (observations, unused) = json.map_err(|cause| Error::in_file(name, cause))?;
             for key in unused {
                 note(&format!("{}: skipped {}, which is not used", printable(name), quoted(&key)));

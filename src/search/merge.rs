@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::farm::rows::turns_on_structures;
+use super::farm::rows::changed_since_0_1;
 use super::list::table_of;
 use crate::error::Reason;
 use crate::error::{Error, Result, printable, refuse};
@@ -93,17 +93,16 @@ fn check_output(shards: &Shards, output: &Path) -> Result<()> {
     Err(Error::in_file(output, cause))
 }
 
-/// Version 0.1 counted no structures. Its shards fit later ones as long as that changes no row.
+/// Version 0.1 had other rules for live blocks. Its shards fit later ones as long as that changes no row.
 fn check_farm_rules(shards: &Shards) -> Result<()> {
     let old = shards.iter().filter(|(_, shard)| shard.progress.is_from_0_1);
     let old = Vec::from_iter(old.map(|(path, _)| printable(path)));
     for (path, shard) in shards.iter().filter(|_| old.len() < shards.len()) {
         let text = fs::read_to_string(path).map_err(|cause| Error::in_file(path, cause))?;
         for row in text.lines().filter(|line| !line.starts_with('#')) {
-            if turns_on_structures(&shard.job, &Vec::from_iter(numbers_in(row)))? {
+            if let Some(change) = changed_since_0_1(&shard.job, &Vec::from_iter(numbers_in(row)))? {
                 let cause = format!(
-                    "an ancient city takes blocks from one of its sites, and version 0.1 counted none. \
-                     Move away the shards that it began, and run them again: {}",
+                    "{change}. Move away the shards that it began, and run them again: {}",
                     old.join(", ")
                 );
                 return Err(Error::in_file(path, cause));

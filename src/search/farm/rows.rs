@@ -31,17 +31,44 @@ impl Farm {
     }
 }
 
-/// Whether a row of this job would have another count with structures than without. Version 0.1
-/// knew none, so its shards fit later ones only if no row would.
-pub(in crate::search) fn turns_on_structures(job: &StoredJob, row: &[i64]) -> Result<bool> {
+/// What version 0.1 counted otherwise at a row of this job. Its shards fit later ones only if that is
+/// nothing, at every row.
+pub(in crate::search) fn changed_since_0_1(
+    job: &StoredJob,
+    row: &[i64],
+) -> Result<Option<&'static str>> {
     let (terms, rule) = (job.terms::<FarmTerms>()?, job.rule()?);
     let version = terms.biomes.trim_end_matches(", large");
-    let (Ok(parsed), &[x, _, z, _, _, _, _, seed], true) = (version.parse(), row, rule.uses_seed())
-    else {
-        return Ok(false);
+    let (Ok(parsed), &[x, _, z, _, _, _, _, seed]) = (version.parse(), row) else {
+        return Ok(None);
     };
-    let biomes = Biomes::new(seed, parsed, version != terms.biomes)?;
-    let farm = Farm::new(rule, seed, terms.floor, terms.y_offset)?.with_biomes(biomes);
+    let (farm, change) = match terms.simulation_distance.filter(|_| !rule.uses_seed()) {
+        None => (
+            Farm::new(rule, seed, terms.floor, terms.y_offset)?,
+            "an ancient city takes blocks from one of its sites, and version 0.1 counted none",
+        ),
+        Some(distance) => (
+            Farm::bedrock(Some(seed), terms.floor, terms.y_offset, distance)?,
+            "one of its sites has sulfur caves, which version 0.1 counted as dead in Bedrock",
+        ),
+    };
+    let farm = farm.with_biomes(Biomes::new(seed, parsed, version != terms.biomes)?);
     let block = BlockPos { x: x as i32, z: z as i32 };
-    Ok(farm.site(block) != Farm { structures: None, ..farm }.site(block))
+    let is_changed =
+        farm.site(block) != Farm { structures: None, is_sulfur_dead: true, ..farm }.site(block);
+    Ok(is_changed.then_some(change))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::disk::Checkpoint;
+
+    #[test]
+    fn sulfur_caves_in_bedrock_keep_the_shards_of_two_versions_apart() {
+        let stored = Checkpoint::read("tests/data/format-1/sulfur.txt".as_ref()).unwrap().unwrap();
+        let change = |x| changed_since_0_1(&stored.job, &[x, 24, 0, 0, 0, 0, 0, 12345]).unwrap();
+        assert!(change(7500).unwrap().contains("sulfur"));
+        assert_eq!(change(0), None);
+    }
 }

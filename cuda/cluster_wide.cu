@@ -75,6 +75,7 @@ DEVICE void draw(u64 key, const Column<PAIRS> (&columns)[4], const Split* rows, 
 template <int COPIES>
 DEVICE void sweep(const ClusterArgs& job, const BandArgs* bands, const ChunkPos* flips, const Queue<Report>& reports) {
     constexpr int ACROSS = (PERIOD - 1) / PIECE_WIDTH + 1;
+    static_assert(COPIES % 2 == 0 && COPIES <= 16, "copies come in pairs, and have a bit each in half a word");
     __shared__ Words words[COPIES];
     // The slime chunks in a thread's columns beside its north 16 centres, and above those the south's.
     __shared__ u32 beside[2][COPIES][THREADS + 4];

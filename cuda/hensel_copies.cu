@@ -1,4 +1,4 @@
-// `hensel`'s lift for a root with all its copies. A block takes a root, and a lane all the steps of a run.
+// `hensel`'s lift for a root with all its copies. A block takes a few roots in turn, and a lane all the steps of a run.
 //
 // The anchor's row of cells depends on a copy's column alone, and its column on the copy's row. A warp
 // makes the masks of one such arm at a time. Where a column's meet a row's, the other cells are tried.
@@ -252,7 +252,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
         offsets.prepare(job, run, root);
         __syncthreads();
         if (!has_columns) columns.length = 0;
-        // The last warps will have fewer rows, so they take more columns.
+        // The last warps will have fewer rows, so they take more columns. Each borrows the place of its own first row.
         for (u32 column = WARPS - 1 - warp(); !has_columns && column < root.columns; column += WARPS) {
             columns.add(offsets.arm(job, pairs, run, first, column, job.row_arm), column, rows[warp()], listed);
         }

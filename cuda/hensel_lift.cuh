@@ -154,7 +154,7 @@ static __device__ __noinline__ u32 solve_values(HenselArgs job, LiftArgs work, C
         u32 bit = __ffsll(values.mask) - 1, upper = is_second ? bit | work.gap : bit & ~work.gap;
         u32 folded = (bit & work.gap ? 1 << FOLDED_BITS - 1 : 0) | upper << values.lower_bits | values.lower + (step << work.run.start);
         int least = 0, most = 0;
-        // Those cells have the same relative turns at every step.
+        // Within a stretch the lead cells' relative turns do not change, so step 0 decides for all.
         for (u32 cell = 1; step == 0 && cell < min(job.slime_count, LEAD + 1) && (u32)most - least <= ARC + SLACK; cell++) {
             int own = relative_turn(known.offsets[cell], folded, folded_key);
             least = min(least, own), most = max(most, own);

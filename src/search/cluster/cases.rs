@@ -110,9 +110,9 @@ fn planted_seeds(fixture: &mut Fixture) -> Result<Job> {
 fn bands(mut fixture: Fixture) -> Result<EngineCheck> {
     let blocks = Ring::blocks(24)?;
     let (goal, ring, (width, height)) = match fixture.round % 5 {
-        0 => (Goal::AtLeast(10), Ring::CHUNKS, (800_000, 1)),
+        0 => (Goal::AtLeast(10), Ring::CHUNKS, (1_330_000, 1)),
         1 => (Goal::AtMost(28), Ring::CHUNKS, (270_000, 2)),
-        2 => (Goal::AtLeast(37), Ring::CHUNKS, (1_100_000, 13)),
+        2 => (Goal::AtLeast(37), Ring::CHUNKS, (1_700_000, 13)),
         3 => (Goal::AtLeast(9500), blocks, (400_000, 9)),
         _ => (Goal::AtLeast(42), Ring::CHUNKS, (263_000, 1040)),
     };

@@ -259,35 +259,40 @@ fn second_draws(mut fixture: Fixture) -> Result<EngineCheck> {
             let rect = strips[1].scope.rect;
             let job =
                 Job::hensel(pattern.clone(), Area::between(rect.min, rect.max)?)?.with_rule(rule);
-            let run = |listing, joins| run(&job, strips, hardware, listing, Some((joins, low)));
-            // A join across periods takes a CPU seconds.
-            let joins = rect.len() == 2 || matches!(hardware, Hardware::Gpu(_));
-            let hits = run(true, joins)?.0;
+            let run = |listing, first| run(&job, strips, hardware, listing, Some((first, low)));
+            let hits = run(true, None)?.0;
             let is_listed = hits.iter().any(|hit| (hit.chunk(), hit.detail) == (position, seed));
             ensure(
                 is_listed == *is_hit,
                 &format!("a second draw is misjudged in round {round}"),
                 &job,
             )?;
-            ensure(run(true, false)?.0 == hits, "the join differs from the sieve", &job)?;
-            ensure(run(false, joins)?.1 == hits.len() as u64, "second draws are miscounted", &job)?;
+            // A join across periods takes a CPU seconds. On a GPU, the long side overflows the first list.
+            let joins = rect.len() == 2 || matches!(hardware, Hardware::Gpu(_));
+            let firsts = [Axis::X, Axis::Z].map(|axis| joins.then_some(axis));
+            for first in firsts.into_iter().filter(Option::is_some) {
+                ensure(run(true, first)?.0 == hits, "the join differs from the sieve", &job)?;
+            }
+            let count = run(false, firsts[round as usize % 2])?.1;
+            ensure(count == hits.len() as u64, "second draws are miscounted", &job)?;
         }
         Ok(())
     }))
 }
 
-/// `late` says whether to join. It also has a sum's low bits: to save time, only the few late sums
-/// that end like them are tried.
+/// `late` has the lines that a join lists first, if there is to be one. It also has a sum's low bits:
+/// to save time, only the few late sums that end like them are tried.
 fn run(
     job: &Job,
     strips: &[Strip],
     hardware: &Hardware,
     listing: bool,
-    late: Option<(bool, u32)>,
+    late: Option<(Option<Axis>, u32)>,
 ) -> Result<(Vec<Candidate>, u64)> {
     let mut plan = Hensel::new(job, job.pattern().expect("hensel has a pattern"), !listing)?;
-    if let Some((joins, low)) = late {
-        plan.always_joins = Some(joins);
+    if let Some((first, low)) = late {
+        plan.always_joins = Some(first.is_some());
+        plan.join.iter_mut().for_each(|join| join.first = first);
         let masks = (0..).zip(&mut plan.solver.late_sums.masks);
         masks.filter(|(own, _)| (own ^ low) % (1 << 14) != 0).for_each(|(_, mask)| *mask = 0);
     }

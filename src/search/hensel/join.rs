@@ -73,7 +73,7 @@ impl Lines {
         self.axis.split(rect.min).0..=self.axis.split(rect.max).0 + self.reach
     }
 
-    /// That of the copies, if `rect` has so many that a GPU rules most of them out together.
+    /// The distance between copies, if `rect` has so many that a GPU rules most of them out together.
     #[cfg(desktop)]
     pub fn period(&self, rect: Rect) -> Option<i32> {
         let period = [X_PERIOD, Z_PERIOD][self.axis as usize];
@@ -96,19 +96,25 @@ pub(super) struct Limits {
     pub most: f64,
 }
 
-pub(crate) struct Join([Lines; 2]);
+pub(crate) struct Join {
+    lines: [Lines; 2],
+    /// Overrules the choice of the lines that are listed first, so that both ways can be checked.
+    pub first: Option<Axis>,
+}
 
 impl Join {
     /// It takes up to a word of `#` cells.
     pub fn new(slime: &[Cell]) -> Option<Self> {
-        (slime.len() <= 64).then(|| Self([Axis::X, Axis::Z].map(|axis| Lines::new(axis, slime))))
+        let lines = || [Axis::X, Axis::Z].map(|axis| Lines::new(axis, slime));
+        (slime.len() <= 64).then(|| Self { lines: lines(), first: None })
     }
 
     /// The lines in the order that they are listed in. A sum with none of the first needs no second.
     pub fn lines(&self, rect: Rect) -> [&Lines; 2] {
-        let [rows, columns] = &self.0;
+        let [rows, columns] = &self.lines;
         let (one, other) = ([rows, columns], [columns, rows]);
-        if draws(one, rect) <= draws(other, rect) { one } else { other }
+        let is_quicker = draws(one, rect) <= draws(other, rect);
+        if self.first.map_or(is_quicker, |axis| axis == Axis::X) { one } else { other }
     }
 
     /// About how many draws it takes for `rect`.

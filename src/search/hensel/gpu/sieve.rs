@@ -123,7 +123,7 @@ impl Launcher {
         Ok(self.uploaded.insert((kind, args)).1)
     }
 
-    /// It does not wait for the card.
+    /// Starts the sieve on these strips, and does not wait for it.
     pub fn find_roots(
         &mut self,
         pass: &Pass,

@@ -127,13 +127,18 @@ impl LocalBuffer<'_> {
             return;
         };
         let form = *self.output.form.lock().unwrap();
-        let mut pending = self.output.pending.lock().unwrap();
-        let (floor, ceiling) = (pending.floor, pending.ceiling);
-        let fits = |candidate: &Candidate| {
-            floor < Some(*candidate) && ceiling.is_none_or(|end| *candidate < end)
-        };
-        let new = self.candidates.drain(..).map(|own| own.with_form(form));
-        pending.candidates.extend(new.filter(fits));
+        let lock = || self.output.pending.lock().unwrap();
+        let Pending { floor, ceiling, .. } = *lock();
+        self.candidates.retain_mut(|own| {
+            *own = own.with_form(form);
+            floor < Some(*own) && ceiling.is_none_or(|end| *own < end)
+        });
+        // All other threads may be waiting for the lock, so it is held for little more than a copy.
+        let mut pending = lock();
+        if pending.ceiling != ceiling {
+            self.candidates.retain(|&own| Some(own) < pending.ceiling);
+        }
+        pending.candidates.append(&mut self.candidates);
         if pending.candidates.len() > capacity + capacity / 2 {
             pending.keep_first(capacity);
         }

@@ -101,6 +101,17 @@ fn bedrocks_largest_rectangles_are_two_of_13_chunks() {
 }
 
 #[test]
+fn bedrocks_largest_globs_are_two_of_24_chunks() {
+    let found = record("bedrock/globs.txt");
+    let found: Vec<[i32; 3]> = rows(&found).into_iter().map(first_numbers).collect();
+    assert_eq!([found[0][2], found[1][2], found[2][2]], [24, 24, 23]);
+    for [x, z, size] in found {
+        let again = Folder::new().ok(&format!("largest --bedrock --at {x} {z} --backend cpu -o -"));
+        assert_eq!(first_numbers(rows(&again)[0]), [x, z, size]);
+    }
+}
+
+#[test]
 fn bedrocks_farms_have_their_counts() {
     for distance in [4, 6, 12] {
         let farm = Farm::bedrock(None, -58, 24, distance).unwrap();
@@ -121,7 +132,7 @@ fn numbers(row: &str) -> Vec<i64> {
 #[test]
 fn the_best_farms_have_their_scores_and_a_seed_that_loses_nothing() {
     let (page, mut farms) = (record("README.md").replace('−', "-"), 0);
-    for line in page.lines().filter(|line| line.starts_with('|') && line.contains("(hunt/")) {
+    for line in page.lines().filter(|line| line.contains("(hunt/") && line.ends_with("` |")) {
         let parts: Vec<_> = line.split(['[', ']', '(', ')', '`']).collect();
         let [_, score, _, name, _, stand, _, typed, _] = parts[..] else { panic!("{line}") };
         let y_offset = if name.contains("level") { 0 } else { 24 };
@@ -156,19 +167,45 @@ fn ten_places_have_the_whole_creeper() {
     assert_eq!(rows(&found).into_iter().map(numbers).filter(is_whole).count(), 10);
 }
 
+/// The row that `largest` gives for the shape at a position.
+fn largest_at(seed: i64, flag: &str, x: i64, z: i64) -> String {
+    let found = Folder::new().ok(&format!("largest {seed} {flag} --at {x} {z} --backend cpu -o -"));
+    rows(&found)[0].into()
+}
+
 #[test]
-fn the_largest_globs_and_rectangles_are_in_their_worlds_and_tables() {
+fn the_largest_globs_are_in_their_worlds_and_table() {
     let page = record("README.md").replace('−', "-");
-    for (name, flag) in [("globs.txt", "--glob"), ("rectangles.txt", "--rect")] {
-        let found = record(name);
-        assert!(rows(&found).len() >= 3);
-        for row in rows(&found) {
-            let [x, z, size, width, height, .., seed] = numbers(row)[..] else { panic!("{row}") };
-            let job = format!("largest {seed} {flag} --at {x} {z} --backend cpu -o -");
-            assert!(rows(&Folder::new().ok(&job)).contains(&row), "{row}");
-            let shape =
-                if flag == "--glob" { format!("{size}") } else { format!("{width}×{height}") };
-            assert!(page.contains(&format!("| {shape} | ({x}, {z}) | {seed} |")), "{row}");
+    for (area, reach) in [("world", 30_000_000), ("10000", 10_000), ("1000", 1000)] {
+        let name = format!("hunt/glob-{area}.txt");
+        let found: Vec<_> = rows(&record(&name)).into_iter().map(numbers).collect();
+        for (index, row) in found.iter().enumerate() {
+            let [x, z, size, block_x, block_z, seed] = row[..] else { panic!("{row:?}") };
+            assert_eq!(numbers(&largest_at(seed, "--glob", x, z))[..3], [x, z, size]);
+            assert!(index > 0 || block_x.abs().max(block_z.abs()) <= reach);
+            let line = format!("({name}) | {size} | ({x}, {z}) | {seed} |");
+            assert_eq!(page.contains(&line), index == 0, "{line}");
         }
+        assert!(!found.is_empty());
     }
+}
+
+#[test]
+fn the_tallest_rectangles_are_in_their_worlds_and_table() {
+    let (page, found) = (record("README.md").replace('−', "-"), record("rectangles.txt"));
+    assert_eq!(rows(&found).len(), 9);
+    for row in rows(&found) {
+        let [x, z, _, width, height, .., seed] = numbers(row)[..] else { panic!("{row}") };
+        assert_eq!(largest_at(seed, "--rect", x, z), row);
+        assert!(page.contains(&format!("| {width}×{height} | ({x}, {z}) | {seed} |")), "{row}");
+    }
+}
+
+#[test]
+fn no_2x15_is_part_of_a_larger_rectangle() {
+    let (folder, hits) = (Folder::new(), record("2x15.txt"));
+    assert_eq!(true_seeds(&hits, &"##\n".repeat(15)).len(), 53);
+    folder.write("hits.txt", hits);
+    let grown = folder.ok("refine hits.txt -");
+    assert_eq!(rows(&grown).into_iter().map(first_numbers).collect::<Vec<_>>(), [[30]; 53]);
 }

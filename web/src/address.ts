@@ -15,7 +15,7 @@ function store(how: "pushState" | "replaceState"): void {
   clearTimeout(timer);
   timer = undefined;
   try {
-    history[how](null, "", question + view);
+    history[how](null, "", question ? question + view : location.pathname + location.search);
   } catch {
     // Safari has had too many. It takes them again after a while.
     timer = window.setTimeout(() => store(how), 10 * SETTLE_MS);
@@ -28,6 +28,7 @@ export function arrived(by: object, linked: View | undefined): void {
   [question, view, maker, timer] = ["", linked ? writeView(linked) : "", by, undefined];
 }
 
+/** An empty `link` is a page with no world. */
 export function record(link: string, by: object | null): void {
   if (link === question) return;
   const isNew = !by || by !== maker;

@@ -124,6 +124,7 @@ export class Page {
       );
       return;
     }
+    address.record("", how.by ?? null);
     for (const id of ["summary", "detail"]) fill(byId(id));
     document.body.classList.remove("stale", "has-world");
   }

@@ -101,6 +101,15 @@ test("each setting that is not the default shows", async () => {
   assert.deepEqual(shown, ["Floor y: -20", "World type: Large Biomes", "Salt (seed-slime): 77"]);
 });
 
+test("clearing the seed takes it out of the address, and Back brings it again", async () => {
+  const page = await open("#seed=12345&show=chunk");
+  await says(page, "#verdict", "Seed 12345");
+  await page.fill("#seed", "");
+  await page.waitForURL((url) => !url.hash);
+  await page.goBack();
+  await says(page, "#verdict", "Seed 12345");
+});
+
 test("Back goes through the answers, and a seed that was typed slowly is one of them", async () => {
   const page = await open();
   for (const digits of ["123", "45"]) {

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x32};
 use rayon::prelude::*;
 
-use super::lifter::{LiftTask, Lifter};
+use super::lifter::Lifter;
 use super::rotation::{LIFT_BITS, NOTCH, ROTATION_BITS, Root};
 use super::steps::{Steps, Threshold};
 use super::target::{Find, Target};
@@ -66,8 +66,7 @@ pub(super) fn on_cpu(
     // When the time is up, only the peaks are still judged.
     let (Lifter { host, target, .. }, output) = (lifter, &lifter.output.optional());
     let threshold = |&(root, lift): &(Root, u32)| {
-        let floor = target.score(host.rule, root.position(), Seed48::new(root.low.into()));
-        let peak = lifter.solve(LiftTask { root, floor, least: 0 }, &[lift], false).score;
+        let peak = lifter.at_peak((root, lift), 0).score;
         Threshold { root, least: peak + ABOVE_PEAK }
     };
     let thresholds: Vec<_> = finalists.par_iter().map(threshold).collect();

@@ -85,6 +85,12 @@ impl Lifter<'_> {
         floor
     }
 
+    /// The best seed of a root that has its peak's lift. If none scores `least`, it may be a worse one.
+    pub fn at_peak(self, (root, lift): (Root, u32), least: u32) -> Find {
+        let floor = self.target.score(self.host.rule, root.position(), root.seed(0, 0));
+        self.solve(LiftTask { root, floor, least }, &[lift], false)
+    }
+
     pub fn peaks(self, roots: &[Root]) -> Result<Peaks> {
         let (rule, target) = (self.host.rule, self.target);
         let peaks = self.steps.peaks(target, roots, &sampled_rows(rule), self.output)?;

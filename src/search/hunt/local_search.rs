@@ -11,7 +11,7 @@ use super::lifter::{LiftTask, Lifter};
 use super::rotation::Root;
 use super::target::Find;
 use crate::error::Result;
-use crate::game::{BlockPos, ChunkPos, Rect, Seed48};
+use crate::game::{BlockPos, ChunkPos, Rect};
 
 /// One sample in so many is a finalist.
 pub(super) const FINALISTS: usize = 100;
@@ -105,8 +105,7 @@ impl LocalSearch {
         let optional = &exact.output.optional();
         let [whole_rough, whole] = [rough, exact].map(|own| Lifter { output: optional, ..own });
         let task = |&(root, lift): &(Root, u32)| {
-            let floor = rough.target.score(rule, root.position(), Seed48::new(root.low.into()));
-            let floor = rough.solve(LiftTask { root, floor, least }, &[lift], false);
+            let floor = rough.at_peak((root, lift), least);
             LiftTask { root, floor, least: least.max(floor.score + 1) }
         };
         let lifted = whole_rough.best_of(&finalists.par_iter().map(task).collect::<Vec<_>>())?;
@@ -161,6 +160,7 @@ impl LocalSearch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Seed48;
 
     #[test]
     fn the_best_positions_are_scanned_once_each_as_they_fall_due() {

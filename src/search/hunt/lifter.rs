@@ -13,7 +13,6 @@ use super::steps::{Steps, Threshold};
 use super::target::{Find, Target};
 use super::windows::{COARSE_BITS, Resolution, sampled_rows};
 use crate::error::Result;
-use crate::game::turn::{LOW_BITS, LOW_MASK};
 use crate::hits::HitBuffer;
 
 /// Roots that are lifted together. Each may list every lift, so more would take memory.
@@ -119,21 +118,12 @@ impl Lifter<'_> {
     }
 }
 
-impl Find {
-    pub fn root(&self) -> Root {
-        Root::new(self.position, self.seed.bits() as u32 & LOW_MASK)
-    }
-
-    pub fn lift(&self) -> u32 {
-        (self.seed.bits() >> LOW_BITS) as u32 % (1 << LIFT_BITS)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use fearless_simd::Level;
 
     use super::*;
+    use crate::game::turn::LOW_BITS;
     use crate::game::{Ring, Seed48};
     use crate::hits::Pending;
     use crate::search::fixture::Fixture;
@@ -143,15 +133,11 @@ mod tests {
         let (host, output) =
             (CpuSteps::new(fixture.java, Level::new()), HitBuffer::new(Pending::default(), None));
         let lifter = Lifter { host: &host, steps: &host, target, output: &output };
-        let floor = target.score(
-            fixture.java,
-            fixture.position,
-            Seed48::new(fixture.seed as u64 % (1 << LOW_BITS)),
-        );
-        let best = plainly(lifter, LiftTask { root: floor.root(), floor, least: 0 });
+        let root = Root::new(fixture.position, fixture.seed as u32 % (1 << LOW_BITS));
+        let floor = target.score(fixture.java, fixture.position, root.seed(0, 0));
+        let best = plainly(lifter, LiftTask { root, floor, least: 0 });
         assert!(best.beats(&floor));
-        let tasks =
-            [0, 1].map(|more| LiftTask { root: floor.root(), floor, least: best.score + more });
+        let tasks = [0, 1].map(|more| LiftTask { root, floor, least: best.score + more });
         assert_eq!(lifter.best_of(&tasks).unwrap(), [best, floor], "{}", fixture.round);
     }
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::rotation::Root;
+use super::rotation::{LIFT_BITS, Root};
 use crate::game::java::{FIRST_REJECTED, term};
 use crate::game::turn::{LOW_BITS, LOW_MASK};
 use crate::game::{Cell, ChunkPos, Java, Pattern, Rect, Ring, Seed48};
@@ -39,6 +39,14 @@ pub(super) struct Find {
 }
 
 impl Find {
+    pub fn root(&self) -> Root {
+        Root::new(self.position, self.seed.bits() as u32 & LOW_MASK)
+    }
+
+    pub fn lift(&self) -> u32 {
+        (self.seed.bits() >> LOW_BITS) as u32 % (1 << LIFT_BITS)
+    }
+
     pub fn beats(&self, other: &Self) -> bool {
         (self.score, other.seed.bits()) > (other.score, self.seed.bits())
     }

@@ -56,15 +56,14 @@ impl HuntEngine {
     }
 
     fn best_first(&self, tiles: &[ClassTile], output: &HitBuffer) -> Result<Vec<Find>> {
-        let (rough, exact) =
-            (self.lifter(&self.outline, output), self.lifter(&self.plan.target, output));
-        let (pipeline, mut finds) =
-            (self.pipeline.get_or_init(|| Pipeline::new(rough, self.plan.area.rect())), Vec::new());
+        let rough = self.lifter(&self.outline, output);
+        let exact = self.lifter(&self.plan.target, output);
+        let (area, mut finds) = (self.plan.area.rect(), Vec::new());
+        let pipeline = self.pipeline.get_or_init(|| Pipeline::new(rough, area));
         for tiles in tiles.chunks(BATCH * IN_FLIGHT).take_while(|_| !output.is_abandoned()) {
             let size = tiles.len().div_ceil(tiles.len().div_ceil(BATCH));
             let batch = |tiles| {
                 if self.plan.objective == Objective::Glob {
-                    let area = self.plan.area.rect();
                     let finalists =
                         pipeline.finalists(rough, tiles, globs::finalists(rough.steps, area))?;
                     return globs::largest(exact, area, &finalists);

@@ -127,7 +127,7 @@ impl Plan for Hunt {
 
     fn cpu_seconds(&self) -> f64 {
         // A timed hunt gains from all the speed there is.
-        if !self.rounds.is_empty() {
+        if self.is_timed {
             return f64::INFINITY;
         }
         self.area.positions() as f64 * self.target.position_seconds()

@@ -7,7 +7,7 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::amplitude::Amplitudes;
@@ -54,7 +54,6 @@ pub(super) struct Pipeline {
     amplitude: Amplitudes,
     copies: Copies,
     is_rating: bool,
-    is_round: bool,
     runners_up: Mutex<Peaks>,
 }
 
@@ -66,7 +65,6 @@ impl Pipeline {
             amplitude: Amplitudes::new(host.rule, host.level, outline, classes),
             copies: Copies::new(host.rule, outline, area),
             is_rating: area.len() > FEW_COPIES * classes.len(),
-            is_round: outline.is_round(),
             runners_up: Mutex::default(),
         }
     }
@@ -81,7 +79,7 @@ impl Pipeline {
     ) -> Result<Vec<(Root, u32)>> {
         let ClassTile { round, last, .. } = tiles[0];
         let classes: Vec<_> =
-            tiles.par_iter().flat_map_iter(|tile| self.classes(lifter.host.level, tile)).collect();
+            tiles.par_iter().flat_map_iter(|tile| self.classes(lifter, tile)).collect();
         let compared = classes.len() * self.parts(round) as usize;
         let size = classes.len().div_ceil(compared.div_ceil(MAX_COMPARED).max(1));
         let mut finalists = Vec::new();
@@ -129,23 +127,20 @@ impl Pipeline {
     /// A tile's strong classes, and whether the round before took each.
     fn classes(
         &self,
-        level: Level,
+        Lifter { host, target: outline, .. }: Lifter,
         &ClassTile { classes, round, last }: &ClassTile,
     ) -> Vec<(ChunkPos, bool)> {
         let takes = |round: Round, class: ChunkPos, amplitude: f32| {
-            let needs_maximum = self.is_round && round.depth <= MAXIMA_ONLY;
+            let needs_maximum = outline.is_round() && round.depth <= MAXIMA_ONLY;
             amplitude >= self.amplitude.least(round.rarity)
                 && (!needs_maximum || self.amplitude.is_local_maximum(class))
         };
         let (least, most) = (self.amplitude.least(round.rarity), MAX_CLASSES >> round.depth);
-        let strong = dispatch!(level, simd => self.amplitude.classes(simd, classes, least, most))
-            .into_iter();
-        let taken = strong.filter(|&(class, amplitude)| takes(round, class, amplitude));
-        taken
-            .map(|(class, amplitude)| {
-                (class, last.is_some_and(|last| takes(last, class, amplitude)))
-            })
-            .collect()
+        let strong =
+            dispatch!(host.level, simd => self.amplitude.classes(simd, classes, least, most));
+        let is_old = |class, amplitude| last.is_some_and(|last| takes(last, class, amplitude));
+        let taken = strong.into_iter().filter(|&(class, amplitude)| takes(round, class, amplitude));
+        taken.map(|(class, amplitude)| (class, is_old(class, amplitude))).collect()
     }
 
     fn all_copies(&self, roots: &[Prioritised]) -> Vec<Prioritised> {

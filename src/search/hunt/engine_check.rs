@@ -57,10 +57,8 @@ pub(super) fn of_steps(mut fixture: Fixture) -> Result<EngineCheck> {
     let case =
         Case { rule, planted, rare: rare_lifts(rule, &target, planted), target, best, most_even };
     Ok(Box::new(move |hardware| {
-        let host = Arc::new(CpuSteps::new(
-            rule,
-            if let Hardware::Cpu(level) = *hardware { level } else { Level::new() },
-        ));
+        let level = if let Hardware::Cpu(level) = *hardware { level } else { Level::new() };
+        let host = Arc::new(CpuSteps::new(rule, level));
         let steps: Arc<dyn Steps> = match hardware {
             Hardware::Cpu(_) => Arc::clone(&host) as _,
             Hardware::Gpu(gpu) => Arc::new(GpuSteps::new(gpu.cramped(), Arc::clone(&host))?),
@@ -77,11 +75,14 @@ fn evens(rule: Java, terms: &[u64], low: u32) -> u32 {
     terms.iter().copied().filter(is_even).count() as u32
 }
 
+/// The low and the high bits of a cell's sum in the root's least seed.
+fn split_sum(root: Root, cell: &Cell) -> (u32, u32) {
+    split(Seed48::new(root.low.into()).sum(cell.at(root.position())))
+}
+
 /// The best arc starts at a cell, or just after one.
 fn rare_lifts(rule: Java, target: &Target, planted: Find) -> (u32, Vec<u32>) {
-    let low = Seed48::new(planted.root().low.into());
-    let sums =
-        target.cells.iter().map(|cell| (split(low.sum(cell.at(planted.position))), cell.slime));
+    let sums = target.cells.iter().map(|cell| (split_sum(planted.root(), cell), cell.slime));
     let sums: Vec<_> = sums.filter(|&((low, _), _)| rule.is_even(low)).collect();
     let count = |lift: u32| {
         let turn = |&((low, high), slime): &((u32, u32), bool)| {
@@ -125,20 +126,16 @@ impl Case {
     }
 
     fn check_rating(&self, Lifter { steps, output, .. }: Lifter) -> Result<()> {
-        let (area, at) = (Area::whole_world().rect(), self.planted.position);
-        let (copies, root) =
-            (Copies::new(self.rule, &self.target, area), Root::new(at, self.planted.root().low));
+        let copies = Copies::new(self.rule, &self.target, Area::whole_world().rect());
+        let root = self.planted.root();
         let power = |copy: Root| -> f64 {
             let even = copies.cells.iter().filter(|&&cell| copy.is_even(self.rule, cell));
-            let sum =
-                |cell: &Cell| split(Seed48::new(copy.low.into()).sum(cell.at(copy.position())));
-            let sums: Vec<_> = even.map(sum).collect();
+            let sums: Vec<_> = even.map(|cell| split_sum(copy, cell)).collect();
             let of_wave = |wave: &Wave| {
                 let phasor = |&(low, high): &(u32, u32)| {
                     let base = self.rule.base(low).wrapping_mul(wave.harmonic);
-                    (f64::from(high.wrapping_mul(wave.rate).wrapping_add(base)) / 2f64.powi(32)
-                        * TAU)
-                        .sin_cos()
+                    let angle = high.wrapping_mul(wave.rate).wrapping_add(base);
+                    (f64::from(angle) / 2f64.powi(32) * TAU).sin_cos()
                 };
                 let (sine, cosine) = sums
                     .iter()
@@ -163,10 +160,8 @@ impl Case {
                     && is_near(most, power(Copies::rated(root, rated)))
             }
         };
-        ensure(
-            steps.rate(&copies, &[root; 2], output)?[1].iter().zip(most).all(agrees),
-            "the copies' powers",
-        )
+        let rated = steps.rate(&copies, &[root; 2], output)?[1];
+        ensure(rated.iter().zip(most).all(agrees), "the copies' powers")
     }
 
     /// A glob is at least as large as its estimate, and as the best of a hundred seeds taken blindly.
@@ -215,14 +210,10 @@ impl Case {
             "the best seeds",
         )?;
         let rows = sampled_rows(self.rule);
-        let counts = |steps: &dyn Steps| {
-            Ok(steps
-                .peaks(target, &roots, &rows, output)?
-                .into_iter()
-                .map(|peak| peak >> LIFT_BITS)
-                .collect::<Vec<_>>())
+        let counts = |steps: &dyn Steps| -> Result<Vec<_>> {
+            let peaks = steps.peaks(target, &roots, &rows, output)?;
+            Ok(peaks.into_iter().map(|peak| peak >> LIFT_BITS).collect())
         };
-        let (own, hosts): (Result<_>, Result<_>) = (counts(steps), counts(host));
-        ensure(own? == hosts?, "the peaks")
+        ensure(counts(steps)? == counts(host)?, "the peaks")
     }
 }

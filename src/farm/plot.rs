@@ -9,9 +9,8 @@ use crate::game::{BlockPos, ChunkPos, Glob, Rect};
 const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 /// The middle of the box around some chunks: the block south-east of its very centre.
-pub(crate) fn middle(mut chunks: impl Iterator<Item = ChunkPos>) -> BlockPos {
-    let first = Rect::around(chunks.next().unwrap_or_default(), 0);
-    let Rect { min, max } = chunks.fold(first, Rect::with);
+pub(crate) fn middle(chunks: impl Iterator<Item = ChunkPos>) -> BlockPos {
+    let Rect { min, max } = Rect::enclosing(chunks);
     BlockPos { x: 8 * (min.x + max.x + 1), z: 8 * (min.z + max.z + 1) }
 }
 

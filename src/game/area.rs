@@ -30,6 +30,12 @@ impl Rect {
         Self { min: center.offset(-radius, -radius), max: center.offset(radius, radius) }
     }
 
+    /// The smallest that holds all of `chunks`, or if there are none, the origin.
+    pub fn enclosing(mut chunks: impl Iterator<Item = ChunkPos>) -> Self {
+        let first = Self::around(chunks.next().unwrap_or_default(), 0);
+        chunks.fold(first, Self::with)
+    }
+
     pub fn width(self) -> u32 {
         (self.max.x - self.min.x + 1).max(0) as u32
     }

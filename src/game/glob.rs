@@ -71,6 +71,6 @@ impl Glob {
     }
 
     pub(crate) fn bounds(&self) -> Rect {
-        self.0.iter().copied().fold(Rect::around(self.first(), 0), Rect::with)
+        Rect::enclosing(self.0.iter().copied())
     }
 }

@@ -201,9 +201,7 @@ impl Target {
     }
 
     pub fn bounds_of(cells: &[Cell]) -> Rect {
-        let mut chunks = cells.iter().map(|cell| cell.at(ChunkPos::default()));
-        let first = Rect::around(chunks.next().unwrap_or_default(), 0);
-        chunks.fold(first, Rect::with)
+        Rect::enclosing(cells.iter().map(|cell| cell.at(ChunkPos::default())))
     }
 
     /// What each cell adds to the seed.

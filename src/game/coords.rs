@@ -25,6 +25,9 @@ pub struct BlockPos {
 }
 
 impl ChunkPos {
+    /// The number of its [middle](Self::middle) among a chunk's blocks.
+    pub(crate) const MIDDLE_SPOT: u32 = 8 * 16 + 8;
+
     /// The chunk at `(x, z)`.
     pub const fn new(x: i32, z: i32) -> Self {
         Self { x, z }
@@ -37,15 +40,13 @@ impl ChunkPos {
 
     /// The block that is south-east of its very centre.
     pub fn middle(self) -> BlockPos {
-        self.block(8 * 16 + 8)
+        self.block(Self::MIDDLE_SPOT)
     }
 
     /// One of its 256 blocks, counting row by row.
     pub(crate) fn block(self, spot: u32) -> BlockPos {
-        BlockPos {
-            x: self.corner().x + (spot % 16) as i32,
-            z: self.corner().z + (spot / 16) as i32,
-        }
+        let BlockPos { x, z } = self.corner();
+        BlockPos { x: x + (spot % 16) as i32, z: z + (spot / 16) as i32 }
     }
 
     /// The larger of the distances along the two axes, in chunks. Results are ordered by it.

@@ -26,7 +26,8 @@ pub(crate) const CASES: Cases = Cases {
 pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
     let sign = if goal.is_fewest() { 1 } else { -1 };
     centers.par_iter_mut().for_each(|hit| {
-        let spots = if ring == Ring::CHUNKS { 136..137 } else { 0..256 };
+        let middle = ChunkPos::MIDDLE_SPOT;
+        let spots = if ring == Ring::CHUNKS { middle..=middle } else { 0..=255 };
         let blocks = spots.map(|spot| hit.chunk.block(spot));
         let counted = blocks.map(|block| (block, ring.count(rule, hit.seed, block)));
         (hit.block, hit.score) =

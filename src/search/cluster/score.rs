@@ -15,13 +15,11 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use crate::game::Ring;
+use crate::game::{ChunkPos, Ring};
 
 /// The side of the square of chunks that a ring lies in.
 pub(crate) const SIDE: usize = 2 * Ring::REACH as usize + 1;
 const CHUNKS: usize = SIDE * SIDE;
-/// The middle block of a chunk.
-const MIDDLE: u32 = 8 * 16 + 8;
 
 /// That square from west to east, with the northmost chunk in bit 0.
 pub(crate) type Columns = [u32; SIDE];
@@ -121,8 +119,8 @@ impl Scorer {
         columns: impl FnOnce() -> Columns,
     ) -> Option<(u32, u32)> {
         if self.adds.is_empty() {
-            return Some((self.shortfall(masked), MIDDLE))
-                .filter(|&(shortfall, _)| shortfall <= worst);
+            let shortfall = self.shortfall(masked);
+            return (shortfall <= worst).then_some((shortfall, ChunkPos::MIDDLE_SPOT));
         }
         self.best_spot(&columns(), worst)
     }

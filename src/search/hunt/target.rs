@@ -57,7 +57,7 @@ impl Find {
     }
 }
 
-const MIDDLE: u8 = 8 * 16 + 8;
+const MIDDLE: u8 = ChunkPos::MIDDLE_SPOT as u8;
 /// The most cells whose parities are counted for every root. A kernel holds them in shared memory.
 const MAX_COUNTED: usize = 2048;
 

@@ -10,8 +10,7 @@ use crate::error::Result;
 use crate::game::{Area, ChunkPos, Ring, Rule, Seeds};
 use crate::hits::Hit;
 use crate::run::Job;
-use crate::search::fixture::Cases;
-use crate::search::fixture::{EngineCheck, Fixture, KnownAnswer, candidates_of, ensure};
+use crate::search::fixture::{Cases, EngineCheck, Fixture, KnownAnswer, candidates_of, ensure};
 
 pub(crate) const CASES: Cases = Cases {
     planted,
@@ -23,35 +22,35 @@ pub(crate) const CASES: Cases = Cases {
     needs_cufft: false,
 };
 
+/// Sorts counts, the best first.
+pub(super) fn order(goal: Goal, count: u32) -> u32 {
+    if goal.is_fewest() { count } else { !count }
+}
+
 pub(super) fn clusters(rule: Rule, goal: Goal, ring: Ring, mut centers: Vec<Hit>) -> Vec<Hit> {
-    let sign = if goal.is_fewest() { 1 } else { -1 };
     centers.par_iter_mut().for_each(|hit| {
         let middle = ChunkPos::MIDDLE_SPOT;
         let spots = if ring == Ring::CHUNKS { middle..=middle } else { 0..=255 };
         let blocks = spots.map(|spot| hit.chunk.block(spot));
         let counted = blocks.map(|block| (block, ring.count(rule, hit.seed, block)));
         (hit.block, hit.score) =
-            counted.min_by_key(|&(_, count)| sign * count as i32).expect("a chunk has spots");
+            counted.min_by_key(|&(_, count)| order(goal, count)).expect("a chunk has spots");
     });
     ranked(goal, centers)
 }
 
 /// Those of the counted centres, nearest first, that `goal` wants.
 pub(crate) fn ranked(goal: Goal, mut centers: Vec<Hit>) -> Vec<Hit> {
-    let sign = if goal.is_fewest() { 1 } else { -1 };
-    centers.sort_by_key(|hit| sign * hit.score as i32);
-    let ranked = centers.iter().enumerate();
-    let is_site = |&(rank, hit): &(usize, &Hit)| {
-        centers[..rank].iter().rev().all(|better| better.chunk.distance(hit.chunk) > 16)
-    };
-    let kept: Vec<_> = match goal {
-        Goal::Most(sites) | Goal::Fewest(sites) => {
-            ranked.filter(is_site).take(sites as usize).collect()
+    centers.sort_by_key(|hit| order(goal, hit.score));
+    let is_wanted = |&(rank, hit): &(usize, &Hit)| match goal {
+        Goal::Most(_) | Goal::Fewest(_) => {
+            centers[..rank].iter().rev().all(|better| better.chunk.distance(hit.chunk) > 16)
         }
-        Goal::AtLeast(count) => ranked.filter(|(_, hit)| hit.score >= count).collect(),
-        Goal::AtMost(count) => ranked.filter(|(_, hit)| hit.score <= count).collect(),
+        Goal::AtLeast(count) => hit.score >= count,
+        Goal::AtMost(count) => hit.score <= count,
     };
-    kept.into_iter().map(|(_, hit)| *hit).collect()
+    let most = goal.sites().map_or(usize::MAX, |sites| sites as usize);
+    centers.iter().enumerate().filter(is_wanted).take(most).map(|(_, hit)| *hit).collect()
 }
 
 fn planted(fixture: &mut Fixture) -> Result<Job> {

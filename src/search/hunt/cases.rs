@@ -8,8 +8,7 @@ use crate::hits::Hit;
 use crate::run::{Job, Step, Stepper};
 use crate::search::cluster::Goal;
 use crate::search::cluster::cases::ranked;
-use crate::search::fixture::Cases;
-use crate::search::fixture::{Fixture, KnownAnswer};
+use crate::search::fixture::{Cases, Fixture, KnownAnswer};
 
 pub(crate) const CASES: Cases = Cases {
     planted,

@@ -62,7 +62,7 @@ impl Query for BestOfSeeds {
             super::cases::clusters(job.rule, self.goal, self.ring, centers)
         };
         let mut hits: Vec<_> = (0..self.seeds.len()).flat_map(in_seed).collect();
-        hits.sort_by_key(|hit| if self.goal.is_fewest() { hit.score } else { !hit.score });
+        hits.sort_by_key(|hit| super::cases::order(self.goal, hit.score));
         hits.truncate(self.goal.sites().map_or(usize::MAX, |sites| sites as usize));
         Ok(hits)
     }

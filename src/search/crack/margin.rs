@@ -67,7 +67,10 @@ impl Margin {
 
 /// How the slime chunks, and the others, are dealt into groups.
 #[derive(Clone, Copy)]
-pub(super) struct Split([Groups; 2]);
+pub(super) struct Split {
+    slime: Groups,
+    others: Groups,
+}
 
 #[derive(Clone, Copy)]
 struct Groups {
@@ -82,15 +85,17 @@ impl Split {
     pub fn new(counts: [usize; 2], margin: Margin) -> Option<Self> {
         let wrong = margin.within(counts);
         let [slime, others] = [0, 1].map(|kind| Groups::choices(counts[kind], wrong[kind]));
-        let splits = slime.iter().flat_map(|&a| others.iter().map(move |&b| Self([a, b])));
+        let splits = slime
+            .iter()
+            .flat_map(|&slime| others.iter().map(move |&others| Self { slime, others }));
         let usable = splits.filter(|split| {
             split.solves() <= MOST_SOLVES
-                && split.0[0].kept() >= LEAST_SLIME
+                && split.slime.kept() >= LEAST_SLIME
                 && split.solves() * split.by_chance() <= MOST_BY_CHANCE
         });
         // Seeds that are like the true one pass by the slime chunks, hardly by the others.
         let cost = |split: &Self| {
-            let by_slime = SEEDS * cell_density(split.0[0].kept(), 0, 0.0);
+            let by_slime = SEEDS * cell_density(split.slime.kept(), 0, 0.0);
             let untested = (split.solves() * split.by_chance()).max(1.0);
             (untested, by_slime.max(AMPLE), split.solves())
         };
@@ -98,18 +103,18 @@ impl Split {
     }
 
     pub fn solves(self) -> f64 {
-        self.0[0].ways() * self.0[1].ways()
+        self.slime.ways() * self.others.ways()
     }
 
     fn by_chance(self) -> f64 {
-        SEEDS * cell_density(self.0[0].kept(), self.0[1].kept(), 0.0)
+        SEEDS * cell_density(self.slime.kept(), self.others.kept(), 0.0)
     }
 
     /// The observations for each solve. `seen` has its slime chunks first, and so has each subset.
     pub fn subsets(self, seen: &[Observation]) -> impl Iterator<Item = Vec<&Observation>> {
-        let (slime, others) = seen.split_at(self.0[0].chunks);
-        self.0[0].subsets(slime).flat_map(move |kept| {
-            self.0[1].subsets(others).map(move |more| [&kept[..], &more].concat())
+        let (slime, others) = seen.split_at(self.slime.chunks);
+        self.slime.subsets(slime).flat_map(move |kept| {
+            self.others.subsets(others).map(move |more| [&kept[..], &more].concat())
         })
     }
 }

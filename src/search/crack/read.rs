@@ -59,19 +59,19 @@ impl Observations {
                             "some rows say yes and some say nothing, which may mean no. Write yes or no in every row"
                         );
                     }
-                    Some(seen)
+                    seen
                 }
                 Line::Own(line) => {
                     let (position, slime) = position_and_verdict(line);
-                    Some(Observation::new(Place::parse(position, scale)?.chunk, slime))
+                    Observation::new(Place::parse(position, scale)?.chunk, slime)
                 }
                 Line::Skipped(skipped) => {
                     note(skipped);
-                    None
+                    return Ok(());
                 }
-                Line::Comment(_) => None,
+                Line::Comment(_) => return Ok(()),
             };
-            seen.extend(observation.map(|seen| Observation { line: Some(number), ..seen }));
+            seen.push(Observation { line: Some(number), ..observation });
             Ok(())
         })?;
         Ok(Self { seen, margin: Margin::NONE })

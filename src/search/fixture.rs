@@ -7,12 +7,10 @@ use fastrand::Rng;
 
 use crate::backend::Hardware;
 use crate::error::{Error, Result};
-use crate::game::Form;
 use crate::game::java::FIRST_REJECTED;
-use crate::game::{Area, Cell, ChunkPos, Java, Pattern, Rect, Rule, Seed48, WORLD_RADIUS};
+use crate::game::{Area, Cell, ChunkPos, Form, Java, Pattern, Rect, Rule, Seed48, WORLD_RADIUS};
 use crate::hits::{Candidate, Hit, HitBuffer, Pending};
-use crate::run::Job;
-use crate::run::Plan;
+use crate::run::{Job, Plan};
 
 /// Makes a job that the naive code can answer in a fraction of a second.
 pub(crate) type MakeJob = fn(&mut Fixture) -> Result<Job>;
@@ -67,22 +65,15 @@ impl Fixture {
                 && rule.accepts(sum) == round.is_multiple_of(2)
         });
         let sum = sum.filter(|_| round % 4 != 3).unwrap_or_else(|| random.u64(..));
-        Self {
-            round,
-            seed: Seed48::with_sum(position, sum).world_seed(),
-            random,
-            java: rule,
-            is_bedrock: false,
-            position,
-        }
+        let seed = Seed48::with_sum(position, sum).world_seed();
+        Self { round, random, java: rule, is_bedrock: false, seed, position }
     }
 
     /// The same in Bedrock, moved to where its codes turn over: zero, a power of two or the border.
     pub fn in_bedrock(self) -> Self {
-        let (x, z) = [(0, 0), (-1 << 16, 1 << 20), (WORLD_RADIUS, -WORLD_RADIUS)]
-            .get(self.round as usize % 5)
-            .map_or((self.position.x, self.position.z), |&edge| edge);
-        Self { is_bedrock: true, position: ChunkPos::new(x, z), ..self }
+        let edges = [(0, 0), (-1 << 16, 1 << 20), (WORLD_RADIUS, -WORLD_RADIUS)];
+        let edge = edges.get(self.round as usize % 5).map(|&(x, z)| ChunkPos::new(x, z));
+        Self { is_bedrock: true, position: edge.unwrap_or(self.position), ..self }
     }
 
     pub fn rule(&self) -> Rule {

@@ -5,8 +5,7 @@ use super::fixture::Fixture;
 use crate::farm::{Design, Farm, World};
 use crate::formats::Terrain;
 use crate::game::{GameVersion, Reach};
-use crate::{Area, ChunkPos, Goal, Job, Pattern, Ring, Seeds, Shard};
-use crate::{BlockPos, Rule, Within};
+use crate::{Area, BlockPos, ChunkPos, Goal, Job, Pattern, Ring, Rule, Seeds, Shard, Within};
 
 /// A checksum of the cursors of a job's first stages, and of some units of each.
 fn digest(job: &Job, counting: bool) -> u32 {

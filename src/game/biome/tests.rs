@@ -2,16 +2,6 @@ use super::random::Fork;
 use super::*;
 use crate::game::WORLD_RADIUS;
 
-const ALL: [Biome; 7] = [
-    Biome::DeepDark,
-    Biome::MushroomFields,
-    Biome::SulfurCaves,
-    Biome::DripstoneCaves,
-    Biome::LushCaves,
-    Biome::River,
-    Biome::Other,
-];
-
 /// The world, the cell and the name of its biome.
 fn real_cells() -> impl Iterator<Item = (Biomes, [i32; 3], &'static str)> {
     let lines = include_str!("../../../tests/data/biome-cells.csv").lines();
@@ -52,7 +42,8 @@ fn assert_rows_are_plain(biomes: &Biomes, chunk: ChunkPos, y: i32, random: &mut 
     });
     for level in crate::simd::levels() {
         let fast = ChunkBiomes::new(level, biomes, chunk);
-        for set in ALL.map(|biome| 1 << biome as u8).into_iter().chain([random.u8(..), 0b111]) {
+        let alone = Biome::NOTABLE.into_iter().chain([Biome::Other]).map(|biome| 1 << biome as u8);
+        for set in alone.chain([random.u8(..), 0b111]) {
             let test = |biome| set >> biome as u8 & 1 == 1;
             let rows =
                 plain.map(|row| (0..16).map(|dx| u16::from(test(row[dx])) << dx).sum::<u16>());

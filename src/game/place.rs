@@ -104,13 +104,13 @@ fn spelled(text: &str) -> Result<Option<Spelled>> {
     let Some(coordinates) = in_chat(&text)? else { return Ok(labelled(&text)) };
     let tokens = tokens(coordinates).unwrap_or_default();
     // A teleport may go on with the way to face.
-    Ok(match tokens[..] {
-        [Number(x), Number(y), Number(z), ..] => Some((x, Some(y), z)),
-        [Number(x), Open, Number(z), ..] => Some((x, None, z)),
-        _ => None,
-    }
-    .filter(|_| matches!(tokens.len(), 3 | 5))
-    .map(|(x, y, z)| Spelled { x, y, z, scale: Some(Scale::Blocks) }))
+    let position = if tokens.len() == 5 { &tokens[..3] } else { &tokens[..] };
+    let (x, y, z) = match *position {
+        [Number(x), Number(y), Number(z)] => (x, Some(y), z),
+        [Number(x), Open, Number(z)] => (x, None, z),
+        _ => return Ok(None),
+    };
+    Ok(Some(Spelled { x, y, z, scale: Some(Scale::Blocks) }))
 }
 
 /// The coordinates in a command, or in the game's answer to one.

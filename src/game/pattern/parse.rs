@@ -15,10 +15,7 @@ impl FromStr for Pattern {
         let rows = rows(text, |_| false);
         let has = |symbols: &[char]| rows.iter().any(|(_, row)| row.contains(symbols));
         if has(&['0', '1']) && !has(&['#', '.']) {
-            let drawn = from_digits(text)?;
-            return Self::from_rows(&Vec::from_iter(
-                drawn.iter().map(|(line, row)| (*line, &**row)),
-            ));
+            return Self::from_rows(&from_digits(text)?);
         }
         if has(&['X', 'x']) && !has(&['#']) {
             refuse!("the pattern has X and no #, but X means either. Write {SYMBOLS}");
@@ -63,10 +60,10 @@ impl Pattern {
         }
     }
 
-    fn from_rows(rows: &[(usize, &str)]) -> Result<Self> {
+    fn from_rows(rows: &[(usize, impl AsRef<str>)]) -> Result<Self> {
         let mut cells = Vec::new();
-        for (dz, &(line, row)) in rows.iter().enumerate() {
-            for (dx, symbol) in row.chars().enumerate() {
+        for (dz, (line, row)) in rows.iter().enumerate() {
+            for (dx, symbol) in row.as_ref().chars().enumerate() {
                 if !"#.Xx? ".contains(symbol) {
                     let column = dx + 1;
                     let or = if symbol.is_ascii_digit() { ", or else only 1 and 0" } else { "" };
@@ -82,7 +79,7 @@ impl Pattern {
                 }
             }
         }
-        let Some(width) = rows.iter().map(|(_, row)| row.len()).max() else {
+        let Some(width) = rows.iter().map(|(_, row)| row.as_ref().len()).max() else {
             refuse!("the pattern is empty");
         };
         if cells.is_empty() {

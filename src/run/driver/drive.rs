@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::choice::Choice;
-use super::control::Control;
+use super::Search;
 use super::sink::Sink;
 use crate::error::Result;
 use crate::formats::State;
@@ -23,19 +22,15 @@ const FIRST_ROWS: u64 = 1 << 5;
 const LAST_TRIES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(200), Duration::from_millis(600)];
 
-pub(super) fn drive(
-    mut run: Run,
-    mut choice: Choice,
-    flush: Duration,
-    mut control: Control,
-    sink: &mut dyn Sink,
-) -> Result<Summary> {
+pub(super) fn drive(search: Search, mut run: Run, sink: &mut dyn Sink) -> Result<Summary> {
+    let Search { mut choice, flush, mut control, .. } = search;
     let (pool, stop) = (control.pool()?, control.stop);
-    if !run.state.finished {
+    let was_finished = run.state.finished;
+    if !was_finished {
         control.note(&pool.install(|| choice.start(&mut run, pool.current_num_threads()))?);
         choice.long_wait(&run, pool.current_num_threads()).map(&mut control.observer);
     }
-    let (started, was_finished) = (Instant::now(), run.state.finished);
+    let started = Instant::now();
     let wanted = (flush / 2).clamp(STEP_TIME / 20, STEP_TIME);
     let (mut units, mut rows) = (pool.current_num_threads() as u64, FIRST_ROWS);
     let interval = flush.saturating_sub(STEP_TIME);
@@ -97,10 +92,8 @@ pub(super) fn drive(
             ending = Ending::Limit;
         }
         sink.put_last(&last_rows, ending == Ending::Complete, &pool)?;
-    }
-    run.state.finished = ending == Ending::Complete;
-    run.state.at_limit = Some(ending == Ending::Limit);
-    if !was_finished {
+        run.state.finished = ending == Ending::Complete;
+        run.state.at_limit = Some(ending == Ending::Limit);
         last_checkpoint(sink, &run.state)?;
     }
     let (Run { plan, state, .. }, elapsed) = (run, started.elapsed());
@@ -118,12 +111,13 @@ pub(super) fn drive(
 
 fn last_checkpoint(sink: &mut dyn Sink, state: &State) -> Result<()> {
     sink.sync()?;
-    LAST_TRIES.into_iter().fold(sink.checkpoint(state), |written, pause| {
-        written.or_else(|_| {
-            sleep(pause);
-            sink.checkpoint(state)
-        })
-    })
+    for pause in LAST_TRIES {
+        if sink.checkpoint(state).is_ok() {
+            return Ok(());
+        }
+        sleep(pause);
+    }
+    sink.checkpoint(state)
 }
 
 /// The size of the next step, after one that had room for `size` and held `held`.

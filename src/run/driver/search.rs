@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::choice::Choice;
 use super::control::Control;
 use super::drive::drive;
-use super::sink::{Calls, Sink, Streamed};
+use super::sink::{Calls, Streamed};
 use crate::backend::gpu::Gpu;
 use crate::backend::{Backend, Hardware};
 use crate::error::{Result, printable, refuse};
@@ -35,10 +35,10 @@ const DEFAULT_LIMIT: u64 = 100_000_000;
 #[must_use]
 pub struct Search<'a> {
     job: &'a Job,
-    choice: Choice,
+    pub(super) choice: Choice,
     limit: Option<u64>,
-    flush: Duration,
-    control: Control<'a>,
+    pub(super) flush: Duration,
+    pub(super) control: Control<'a>,
     capacity: usize,
 }
 
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     /// Passes each hit to `each`, in order, until it breaks.
     pub fn for_each(mut self, each: impl FnMut(Hit) -> ControlFlow<()>) -> Result<Summary> {
         let run = self.prepare(true)?;
-        self.run(run, &mut Calls(each))
+        drive(self, run, &mut Calls(each))
     }
 
     /// Counts the hits, with no limit. That can be far quicker than listing them.
@@ -149,14 +149,14 @@ impl<'a> Search<'a> {
         let mut search = self.limit(u64::MAX);
         // Which sites are the best can only be told by listing them.
         let run = search.prepare(search.job.top.is_some())?;
-        search.run(run, &mut Calls(|_| ControlFlow::Continue(())))
+        drive(search, run, &mut Calls(|_| ControlFlow::Continue(())))
     }
 
     /// Writes the hits to a stream.
     pub fn write_to(mut self, out: impl Write, format: Format) -> Result<Summary> {
         let run = self.prepare(true)?;
         let mut sink = Streamed::new(out, self.job.table(format))?;
-        self.run(run, &mut sink)
+        drive(self, run, &mut sink)
     }
 
     /// Writes the hits to a file, with a checkpoint beside it, or goes on from that checkpoint.
@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
         } else {
             run = Run::new(self.job, state, run.limit, Some(self.capacity))?;
         }
-        self.run(run, &mut store)
+        drive(self, run, &mut store)
     }
 
     /// A run from the start. It fails for all that can be known before any file is touched.
@@ -196,9 +196,5 @@ impl<'a> Search<'a> {
             self.choice.hardware = Some(Hardware::Gpu(Gpu::open(self.choice.device)?));
         }
         Ok(run)
-    }
-
-    fn run(self, run: Run, sink: &mut dyn Sink) -> Result<Summary> {
-        drive(run, self.choice, self.flush, self.control, sink)
     }
 }

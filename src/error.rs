@@ -62,8 +62,8 @@ pub enum Reason {
     SeveralWorlds(Vec<PathBuf>),
 }
 
-/// A result whose error is this library's [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+/// A result whose error is this library's [`Error`], unless another is named.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// Whether the request was at fault, so that nothing was changed.

@@ -43,7 +43,7 @@ impl Run {
     }
 
     /// The stage in hand, or why there is none.
-    fn stage(&self) -> std::result::Result<StageInfo, Ending> {
+    fn stage(&self) -> Result<StageInfo, Ending> {
         let is_over = self.state.finished || Some(self.state.rows) == self.top;
         let stage = self.plan.stage_info(self.state.cursor).filter(|_| !is_over);
         let stage = stage.ok_or(Ending::Complete)?;
@@ -51,7 +51,7 @@ impl Run {
     }
 
     /// What the next step does, or why there is none.
-    pub fn phase(&self) -> std::result::Result<Phase, Ending> {
+    pub fn phase(&self) -> Result<Phase, Ending> {
         Ok(if self.state.unit < self.stage()?.unit_count { Phase::Search } else { Phase::Deliver })
     }
 

@@ -63,7 +63,7 @@ impl Source for Disk {
         file.metadata().map_or(0, |own| own.len())
     }
 
-    fn range(&self, file: &Path, range: Range<u64>) -> std::result::Result<Vec<u8>, String> {
+    fn range(&self, file: &Path, range: Range<u64>) -> Result<Vec<u8>, String> {
         let bytes = File::open(file).and_then(|mut file| between(&mut file, range));
         bytes.map_err(|cause| cause.to_string())
     }

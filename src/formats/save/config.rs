@@ -53,7 +53,7 @@ impl Config {
     fn read<E: Display>(
         source: &dyn Source,
         file: PathBuf,
-        parse: impl FnOnce(&str) -> std::result::Result<Map<String, Value>, E>,
+        parse: impl FnOnce(&str) -> Result<Map<String, Value>, E>,
     ) -> Result<Self> {
         let bytes = source.read(&file, READ_BYTES)?.unwrap_or_default();
         let text = Input::new(&file.to_string_lossy(), &bytes[..]).small_text()?;

@@ -22,7 +22,8 @@ const COMPOUND: u8 = 10;
 const INT_ARRAY: u8 = 11;
 const LONG_ARRAY: u8 = 12;
 
-type Parsed<T> = Result<T, &'static str>;
+/// A value, or what is wrong with its bytes.
+pub(super) type Parsed<T> = Result<T, &'static str>;
 
 /// The order of a number's bytes: big in Java Edition, little in Bedrock.
 #[derive(Clone, Copy, Default)]

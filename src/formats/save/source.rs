@@ -21,7 +21,7 @@ pub(in crate::formats) trait Source: Send {
     fn size(&self, file: &Path) -> u64;
 
     /// As much of a range of a file as it has, or why that cannot be read.
-    fn range(&self, file: &Path, range: Range<u64>) -> std::result::Result<Vec<u8>, String>;
+    fn range(&self, file: &Path, range: Range<u64>) -> Result<Vec<u8>, String>;
 
     /// A file's first `count` bytes. It is `None` only if there is no such file.
     fn read(&self, file: &Path, count: u64) -> Result<Option<Vec<u8>>>;

@@ -34,7 +34,7 @@ const BUFFER_BYTES: usize = 1 << 18;
 const COLON: &str = if cfg!(windows) { "%3A" } else { ":" };
 const IS_A_LINK: &str = "it is only a link, and the archive lacks the file";
 
-type Unpacked<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Unpacked<T> = Result<T, Box<dyn std::error::Error>>;
 /// Gives as much of a range of one file as that has.
 type Unpacker = Box<dyn Fn(Range<u64>) -> Unpacked<Vec<u8>> + Send>;
 
@@ -174,7 +174,7 @@ impl Source for Archive {
         self.files.get(file).map_or(0, |member| member.size)
     }
 
-    fn range(&self, file: &Path, range: Range<u64>) -> std::result::Result<Vec<u8>, String> {
+    fn range(&self, file: &Path, range: Range<u64>) -> Result<Vec<u8>, String> {
         self.unpacked(file, range).map_err(|cause| printable(cause.to_string().as_bytes()))
     }
 

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use super::packing::{DAMAGED, OVERSIZED};
-use crate::formats::save::nbt::{Endian, Tag};
+use crate::formats::save::nbt::{Endian, Parsed, Tag};
 use crate::game::{Biome, ChunkPos, Cuboid, Structure};
 
 /// The sections of 16 blocks that a world has from 1.18 on.
@@ -16,8 +16,6 @@ const MAX_PIECES: usize = 1024;
 const REFERENCE_REACH: u32 = 8;
 /// An ancient city's box passes its pieces by this.
 const CITY_MARGIN: i32 = 12;
-
-type Parsed<T> = Result<T, &'static str>;
 
 /// A chunk is made in steps. What comes of a step that it has not reached is `None`.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 
+use crate::formats::save::nbt::Parsed;
 use crate::formats::save::source::first;
 
 /// A chunk unpacks to some 50 KiB, and one with the start of trial chambers to 300.
@@ -12,7 +13,7 @@ pub(super) const CUT: &str = "cut short";
 pub(super) const DAMAGED: &str = "damaged";
 pub(super) const OVERSIZED: &str = "oversized";
 
-pub(super) fn unpack(sectors: &[u8]) -> Result<Vec<u8>, &'static str> {
+pub(super) fn unpack(sectors: &[u8]) -> Parsed<Vec<u8>> {
     let (len, rest) = sectors.split_first_chunk().ok_or(CUT)?;
     let record = rest.get(..u32::from_be_bytes(*len) as usize).ok_or(CUT)?;
     let (packing, packed) = record.split_first().ok_or(DAMAGED)?;
@@ -29,7 +30,7 @@ pub(super) fn unpack(sectors: &[u8]) -> Result<Vec<u8>, &'static str> {
 }
 
 /// The stream of lz4-java. Each block has a method, its packed size, its plain size and a sum.
-fn lz4(mut packed: &[u8]) -> Result<Vec<u8>, &'static str> {
+fn lz4(mut packed: &[u8]) -> Parsed<Vec<u8>> {
     let mut plain = Vec::new();
     loop {
         let block = packed.strip_prefix(LZ4_MAGIC).and_then(<[u8]>::split_first_chunk::<13>);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::archive::{self, Archive, Opened};
 use super::source::Bytes;
-use super::{Found, Part, WorldSave, border, reach, region, server};
+use super::{Found, Part, WorldSave, region, settings_files};
 use crate::error::{Result, printable, refuse};
 
 type Files = Vec<(String, Box<dyn Bytes>)>;
@@ -90,8 +90,7 @@ fn place_of(file: &Path) -> Option<String> {
     let name = file.file_name()?.to_str()?;
     let copy = name.split_once(" (").zip(name.rsplit_once(')'));
     let name = copy.map_or(name.into(), |((stem, _), (_, end))| format!("{stem}{end}"));
-    let known = [&server::FILES[..], &server::WORLD_FILES, &border::FILES, &[reach::OPTIONS]];
-    let place = known.concat().into_iter().rfind(|place| Path::new(place).ends_with(&name));
+    let place = settings_files().rfind(|place| Path::new(place).ends_with(&name));
     place
         .map(Into::into)
         .or_else(|| region::named(&name).map(|_| format!("{}/{name}", region::FOLDER)))

@@ -175,6 +175,12 @@ impl WorldSave {
     }
 }
 
+/// Where a world's folder, its server's or its game's keeps the other files of settings.
+fn settings_files() -> impl DoubleEndedIterator<Item = &'static str> {
+    let of_world = server::WORLD_FILES.into_iter().chain(border::FILES);
+    server::FILES.into_iter().chain(of_world).chain([reach::OPTIONS])
+}
+
 /// Says what to give in place of `parts`, none of which has a seed.
 fn no_seed(given: &Path, parts: &[Part]) -> Error {
     let advice = if parts.iter().any(|part| part.level.is_some() && !part.is_bedrock) {

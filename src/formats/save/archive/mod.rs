@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use super::part::{MAX_BYTES, Part};
 use super::source::{Bytes, Source, between, first};
-use super::{WorldSave, border, packs, reach, region, server};
+use super::{WorldSave, packs, region, settings_files};
 use crate::error::{Error, Result};
 
 /// Enough of a file to tell its kind.
@@ -90,9 +90,7 @@ pub(super) fn wanted(name: &[u8]) -> Option<PathBuf> {
     let steps = steps.filter(|step| !matches!(*step, [] | b"." | b".."));
     // On Windows, a step such as `C:` would leave the archive for that drive.
     let name: PathBuf = steps.map(|step| printable(step).replace(':', COLON)).collect();
-    let known = WorldSave::FILES.iter().chain(&server::FILES).chain(&server::WORLD_FILES);
-    let mut known = known.chain(&border::FILES).chain([&reach::OPTIONS]);
-    let is_known = known.any(|known| name.ends_with(known));
+    let is_known = settings_files().chain(WorldSave::FILES).any(|known| name.ends_with(known));
     (is_known || region::of_file(&name).is_some() || packs::needs(&name)).then_some(name)
 }
 

@@ -55,3 +55,11 @@ fn run() -> Ended {
 fn bad_input(cause: impl Into<String>) -> anyhow::Error {
     Error::Input(cause.into()).into()
 }
+
+/// Returns [`bad_input`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::bad_input(format!($($message)*)))
+    };
+}
+use refuse;

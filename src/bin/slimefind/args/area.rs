@@ -6,7 +6,7 @@ use slimefind::game::WORLD_RADIUS;
 use slimefind::{Area, BlockPos, ChunkPos, Place, Scale};
 
 use super::positions::{CORNERS, POSITION};
-use crate::bad_input;
+use crate::{bad_input, refuse};
 
 const ADVICE: &str = "For block coordinates, add --in-blocks";
 
@@ -43,13 +43,13 @@ impl Units {
 
     fn radius(self, value: f64) -> Result<u32> {
         if value < 0.0 {
-            Err(bad_input("the radius cannot be negative"))
+            refuse!("the radius cannot be negative")
         } else if self.in_blocks {
             Ok((value / 16.0).ceil() as u32)
         } else if value.fract() == 0.0 {
             Ok(value as u32)
         } else {
-            Err(bad_input(format!("{value} is not a whole number of chunks. {ADVICE}")))
+            refuse!("{value} is not a whole number of chunks. {ADVICE}")
         }
     }
 }

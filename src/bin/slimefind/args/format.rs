@@ -9,7 +9,7 @@ use slimefind::Format;
 use slimefind::formats::printable;
 
 use crate::args::output::{check_name, has_extension};
-use crate::bad_input;
+use crate::refuse;
 
 #[derive(Args)]
 pub struct FormatArgs {
@@ -28,11 +28,11 @@ impl FormatArgs {
     pub fn get(&self, output: Option<&Path>) -> Result<Format> {
         output.map(check_name).transpose()?;
         if let Some(file) = output.filter(|file| !self.is_given() && has_extension(file, "json")) {
-            return Err(bad_input(format!(
+            refuse!(
                 "{}: rows are a JSON object on each line, which is not one JSON value. End the \
                  name with .jsonl, or give --format jsonl",
                 printable(file)
-            )));
+            );
         }
         Ok(self.format.or(output.and_then(Format::of_name)).unwrap_or_default())
     }

@@ -12,7 +12,7 @@ use slimefind::formats::printable;
 use slimefind::{Input, Seeds};
 
 use super::Globals;
-use crate::bad_input;
+use crate::{bad_input, refuse};
 
 /// What messages call it.
 pub fn name(path: &Path) -> String {
@@ -66,11 +66,11 @@ fn takes_stdin(path: &Path) -> Result<bool> {
     super::output::spare(path);
     let is_stdin = path == Path::new("-");
     if is_stdin && IS_TAKEN.swap(true, Ordering::Relaxed) {
-        return Err(bad_input("only one input can be -, which is stdin"));
+        refuse!("only one input can be -, which is stdin");
     } else if !is_stdin && path.is_dir() {
         // Windows would only say that access is denied.
         let name = name(path);
-        return Err(bad_input(format!("{name}: this is a folder, and the input is a file")));
+        refuse!("{name}: this is a folder, and the input is a file");
     }
     Ok(is_stdin)
 }

@@ -18,7 +18,7 @@ use anyhow::Result;
 use clap::Args;
 use slimefind::Rule;
 
-use crate::bad_input;
+use crate::{bad_input, refuse};
 pub use area::{AreaArgs, Units};
 pub use format::FormatArgs;
 pub use pattern::{FormArgs, ShapeArgs, solid};
@@ -57,7 +57,7 @@ impl Globals {
 
     fn rule_for(&self, is_bedrock: bool) -> Result<Option<Rule>> {
         if is_bedrock && self.salt.is_some() {
-            return Err(bad_input("--salt is a setting of Java servers. Bedrock's rule has none"));
+            refuse!("--salt is a setting of Java servers. Bedrock's rule has none");
         }
         Ok(is_bedrock.then_some(Rule::BEDROCK).or(self.salt))
     }
@@ -65,10 +65,10 @@ impl Globals {
     /// The rule for a command that looks for seeds.
     pub fn java(&self) -> Result<Rule> {
         if self.bedrock {
-            return Err(bad_input(
+            refuse!(
                 "Bedrock's slime chunks are the same in every world, so there is no seed to look \
-                 for. `world --bedrock` finds a pattern in them, and `farm --bedrock` a farm",
-            ));
+                 for. `world --bedrock` finds a pattern in them, and `farm --bedrock` a farm"
+            );
         }
         Ok(self.salt.unwrap_or_default())
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use slimefind::WorldSave;
 use slimefind::formats::printable;
 
-use crate::bad_input;
+use crate::refuse;
 
 // A `*` is any folder. The last one is a world's.
 const IN_HOME: &[&str] = if cfg!(windows) {
@@ -91,7 +91,7 @@ pub fn find(name: &Path, only_bedrock: bool) -> Result<PathBuf> {
             listed(several, |world| printable(&world.folder))
         ),
     };
-    Err(bad_input(format!("{}: {cause}", printable(name))))
+    refuse!("{}: {cause}", printable(name))
 }
 
 fn listed(worlds: &[Installed], line: impl Fn(&Installed) -> String) -> String {

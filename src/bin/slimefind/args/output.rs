@@ -10,7 +10,7 @@ use same_file::Handle;
 use slimefind::WorldSave;
 use slimefind::formats::{printable, written_files};
 
-use crate::bad_input;
+use crate::refuse;
 
 /// What the command has read.
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -44,11 +44,11 @@ pub fn has_extension(file: &Path, extension: &str) -> bool {
 pub fn check_name(output: &Path) -> Result<()> {
     let [target, ..] = written_files(output);
     if PICTURES.iter().any(|end| has_extension(output, end) || has_extension(&target, end)) {
-        return Err(bad_input(format!(
+        refuse!(
             "{}: this is a picture's name, and the output is no picture. Name it otherwise; \
              `map -o FILE.png` and `farm -o FILE.png` draw",
             printable(output)
-        )));
+        );
     }
     Ok(())
 }
@@ -73,7 +73,7 @@ pub fn check_place(output: &Path, is_own: impl FnOnce(&mut dyn BufRead) -> bool)
     } else {
         return Ok(());
     };
-    Err(bad_input(format!("{}: {cause}. Send it elsewhere, as with -o FILE", printable(output))))
+    refuse!("{}: {cause}. Send it elsewhere, as with -o FILE", printable(output))
 }
 
 /// Whether `file` is in the save's world, or in another of the server's.

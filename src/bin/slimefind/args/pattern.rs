@@ -7,7 +7,7 @@ use clap::Args;
 use slimefind::{Job, Pattern};
 
 use super::{Globals, input};
-use crate::bad_input;
+use crate::refuse;
 
 macro_rules! built_in {
     ($($name:literal)*) => {
@@ -57,7 +57,7 @@ pub fn solid(text: &str) -> Result<Pattern> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(width), Ok(height)) => Ok(Pattern::solid(width, height)?),
-        _ => Err(bad_input("a size is written N or WxH, such as 4 or 5x3")),
+        _ => refuse!("a size is written N or WxH, such as 4 or 5x3"),
     }
 }
 
@@ -73,9 +73,9 @@ impl Globals {
         let name = name.strip_suffix(".txt").unwrap_or(name);
         let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) else {
             let names = Vec::from_iter(BUILT_IN.iter().map(|&(name, _)| name)).join(", ");
-            return Err(bad_input(format!(
+            refuse!(
                 "{shown}: there is no such file. Give a pattern's file, or one of the names {names}"
-            )));
+            );
         };
         if given != name {
             self.note(format!("There is no file {shown}, so this is the built-in {name}"));

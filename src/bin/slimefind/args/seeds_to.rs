@@ -10,7 +10,7 @@ use slimefind::formats::{check_writable, printable, replace_file, written_files}
 use slimefind::{Input, Job, Rule, Seeds};
 
 use super::{Globals, output};
-use crate::bad_input;
+use crate::refuse;
 use crate::report::terminal::{self, counted};
 
 #[derive(Args)]
@@ -33,14 +33,14 @@ impl SeedsTo {
     pub fn check(&self, job: &Job, results: Option<&Path>) -> Result<()> {
         let Some(list) = &self.seeds_to else { return Ok(()) };
         let Some(results) = results.filter(|file| file.is_file() || !file.exists()) else {
-            return Err(bad_input("--seeds-to reads the file of results, so give -o FILE"));
+            refuse!("--seeds-to reads the file of results, so give -o FILE");
         };
         if job.rule() == Rule::BEDROCK {
-            return Err(bad_input("Bedrock's slime chunks have no seed, so leave --seeds-to out"));
+            refuse!("Bedrock's slime chunks have no seed, so leave --seeds-to out");
         } else if self.takes_stdout() {
             return Ok(());
         } else if written_files(results).contains(&written_files(list)[0]) {
-            return Err(bad_input("--seeds-to would overwrite the results. Give it another name"));
+            refuse!("--seeds-to would overwrite the results. Give it another name");
         }
         output::check_name(list)?;
         output::check_place(list, |_| false)?;

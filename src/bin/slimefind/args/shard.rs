@@ -3,7 +3,7 @@
 use anyhow::Result;
 use slimefind::Shard;
 
-use crate::bad_input;
+use crate::refuse;
 
 /// `I/N`; `slurm/N`, where I is the task's number in its job array; or `slurm`, where the array
 /// gives N too.
@@ -12,9 +12,9 @@ pub fn parse(text: &str) -> Result<Shard> {
     let read =
         |name: &str| std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u32>().ok();
     let (Some(id), Some(count)) = (read("ID"), read("COUNT")) else {
-        return Err(bad_input(
-            "SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT are not set; submit with sbatch --array",
-        ));
+        refuse!(
+            "SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT are not set; submit with sbatch --array"
+        );
     };
     if !rest.is_empty() {
         return Ok(format!("{id}{rest}").parse()?);
@@ -23,11 +23,11 @@ pub fn parse(text: &str) -> Result<Shard> {
     let (first, advice) =
         (read("MIN").unwrap_or(0), "Give --shard slurm/N, and number the tasks from 0");
     if read("MAX").is_some_and(|last| last.wrapping_sub(first).wrapping_add(1) != count) {
-        return Err(bad_input(format!("the job array has gaps. {advice}")));
+        refuse!("the job array has gaps. {advice}");
     } else if count == 1 {
-        return Err(bad_input(format!("task {id} is alone in its job array. {advice}")));
+        refuse!("task {id} is alone in its job array. {advice}");
     } else if first > 1 {
-        return Err(bad_input(format!("the job array starts at task {first}. {advice}")));
+        refuse!("the job array starts at task {first}. {advice}");
     }
     Ok(Shard::new(id.wrapping_sub(first), count)?)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::bad_input;
+use crate::refuse;
 
 /// The command line.
 ///
@@ -17,9 +17,9 @@ pub fn words() -> Result<Vec<OsString>> {
         match halves.filter(|(folder, _)| cfg!(windows) && Path::new(folder).is_dir()) {
             None => Ok(word),
             Some((folder, "")) => Ok(folder.into()),
-            Some((folder, _)) => Err(bad_input(format!(
+            Some((folder, _)) => refuse!(
                 "{folder}: the \\ at its end keeps Windows from seeing the quote after it. Leave that \\ out"
-            ))),
+            ),
         }
     };
     std::env::args_os().map(mended).collect()

@@ -11,7 +11,7 @@ use slimefind::game::GameVersion;
 use slimefind::{Rule, TypedSeed, WorldSave};
 
 use super::{Globals, named_world};
-use crate::bad_input;
+use crate::{bad_input, refuse};
 
 #[derive(Args)]
 pub struct WorldArgs {
@@ -52,10 +52,10 @@ impl WorldArgs {
     pub fn get(&self, globals: &Globals) -> Result<World> {
         let given = self.given(globals)?;
         if globals.bedrock && given.seed.is_some() && given.is_bedrock.is_none() {
-            return Err(bad_input(
+            refuse!(
                 "Bedrock's slime chunks are the same in every world, so leave the SEED out. \
-                 Only farm and check take one, for biomes",
-            ));
+                 Only farm and check take one, for biomes"
+            );
         }
         self.world(given, globals)
     }
@@ -74,9 +74,9 @@ impl WorldArgs {
             (Some(save), _) => Given::saved(&located(save, globals)?, globals),
             (None, Some(text)) => Given::typed(text, globals),
             (None, None) if globals.bedrock => Ok(Given::default()),
-            (None, None) => Err(bad_input(
-                "give the world's SEED, or --save with its name or folder, or --bedrock",
-            )),
+            (None, None) => {
+                refuse!("give the world's SEED, or --save with its name or folder, or --bedrock")
+            }
         }
     }
 
@@ -115,9 +115,7 @@ impl Given {
     fn saved(path: &Path, globals: &Globals) -> Result<Self> {
         let (save, name) = (WorldSave::read(path)?, printable(path));
         if globals.bedrock && !save.is_bedrock {
-            return Err(bad_input(format!(
-                "{name} is a Java Edition world, so leave --bedrock out"
-            )));
+            refuse!("{name} is a Java Edition world, so leave --bedrock out");
         }
         let edition = if save.is_bedrock { ", a Bedrock world," } else { "" };
         globals.note(format!("The seed of {name}{edition} is {}", save.seed));
@@ -149,9 +147,9 @@ impl Given {
         }
         let TypedSeed { value, hashed, is_bedrock, .. } = seed?;
         if globals.bedrock && is_bedrock == Some(false) {
-            return Err(bad_input(format!(
+            refuse!(
                 "the link is of a Java Edition world, so leave --bedrock out, or give just {value}"
-            )));
+            );
         }
         if hashed {
             globals.note(format!("{text:?} is not a number, so the game takes it as seed {value}"));

@@ -13,7 +13,7 @@ use slimefind::{BlockPos, ChunkPos, Format, Place, Ring, Scale};
 use crate::args::{BiomeArgs, FormatArgs, Globals, ReachArgs, Units, WITH_HEIGHT, WorldArgs};
 use crate::report::diagnosis;
 use crate::report::summary::teleport;
-use crate::{Ended, Exit, bad_input};
+use crate::{Ended, Exit, bad_input, refuse};
 
 /// Say whether a chunk is slime and which is the nearest; with a height, whether slimes spawn there
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ impl Args {
             self.save.is_none() && !(globals.bedrock && (is_position || self.values.len() == 1));
         let (seed, position) = self.values.split_at(has_seed.into());
         if position.is_empty() || matches!(position, [only] if only.parse::<f64>().is_ok()) {
-            return Err(bad_input("give SEED X Z, or X Z with --save PATH or --bedrock"));
+            refuse!("give SEED X Z, or X Z with --save PATH or --bedrock");
         }
         let position = position.join(" ");
         let in_blocks = Place::parse(&position, Scale::Blocks);

@@ -11,13 +11,13 @@ use slimefind::render::Export;
 use slimefind::{BlockPos, Farm};
 
 use crate::args::output;
-use crate::bad_input;
 use crate::report::terminal::{self, WIDTH};
+use crate::{bad_input, refuse};
 
 pub fn parse(text: &str) -> Result<(Export, PathBuf)> {
     match text.split_once('=') {
         Some((kind, file)) if !file.is_empty() => Ok((kind.parse()?, file.into())),
-        _ => Err(bad_input("an export is written KIND=FILE, such as png=farm.png")),
+        _ => refuse!("an export is written KIND=FILE, such as png=farm.png"),
     }
 }
 
@@ -52,7 +52,7 @@ pub fn check(
             files.extend(written_files(file));
             continue;
         };
-        return Err(bad_input(format!("{}: {cause}", printable(file))));
+        refuse!("{}: {cause}", printable(file));
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use crate::commands::exports;
 use crate::commands::search::{SearchArgs, Target};
 use crate::report::terminal::{counted, grouped, paragraph};
 use crate::report::{blueprint, choices, sites};
-use crate::{Ended, Exit, bad_input};
+use crate::{Ended, Exit, bad_input, refuse};
 
 const SITES: u32 = 5;
 /// So many chunks take under a second.
@@ -182,9 +182,7 @@ impl Args {
         let number = self.site.unwrap_or(1) as usize;
         for (flag, rows) in [("top", self.top.map(u64::from)), ("limit", self.search.limit)] {
             if let Some(rows) = rows.filter(|&rows| self.site.is_some() && number as u64 > rows) {
-                return Err(bad_input(format!(
-                    "--site {number} is past the last row of --{flag} {rows}"
-                )));
+                refuse!("--site {number} is past the last row of --{flag} {rows}");
             }
         }
         if self.siblings {
@@ -379,13 +377,12 @@ fn blame_save(cause: anyhow::Error, world: &World) -> anyhow::Error {
 
 /// The block that siblings are compared on, if they can be.
 fn siblings_block(world: &World, places: &Places) -> Result<BlockPos> {
-    Err(bad_input(match (places.stand, &world.biomes) {
-        _ if world.is_bedrock() => {
-            "--siblings is for Java Edition. In Bedrock, every seed has the same slime chunks"
-                .into()
-        }
-        (None, _) => "--siblings compares seeds at one site, so give its --stand X Z".into(),
-        (_, Err(why)) => format!("siblings differ only in biomes, which are unknown, as {why}"),
-        (Some(stand), _) => return Ok(stand.block_or_middle()),
-    }))
+    if world.is_bedrock() {
+        refuse!("--siblings is for Java Edition. In Bedrock, every seed has the same slime chunks");
+    }
+    match (places.stand, &world.biomes) {
+        (None, _) => refuse!("--siblings compares seeds at one site, so give its --stand X Z"),
+        (_, Err(why)) => refuse!("siblings differ only in biomes, which are unknown, as {why}"),
+        (Some(stand), _) => Ok(stand.block_or_middle()),
+    }
 }

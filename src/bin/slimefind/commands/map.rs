@@ -9,7 +9,7 @@ use slimefind::{ChunkMap, Pattern, Ring};
 
 use crate::args::{AreaArgs, Globals, POSITION, ShapeArgs, WorldArgs, input, output};
 use crate::report::{picture, terminal};
-use crate::{Ended, Exit, bad_input};
+use crate::{Ended, Exit, refuse};
 
 /// The longest sides, in chunks: what a wide terminal holds, and a picture with a pixel for each.
 const MAX_TEXT_SIDE: u32 = 129;
@@ -75,9 +75,9 @@ impl Args {
             (MAX_TEXT_SIDE, " Use -o FILE.png for more.")
         };
         if width.max(height) > most {
-            return Err(bad_input(format!(
+            refuse!(
                 "{width}x{height} chunks is too large to draw: the most is {most} a side.{advice}"
-            )));
+            );
         }
 
         let Some(path) = file else {
@@ -85,10 +85,7 @@ impl Args {
             return Ok(Exit::Finished);
         };
         if !output::has_extension(path, "png") {
-            return Err(bad_input(format!(
-                "{}: a map is a PNG, so its name must end in .png",
-                printable(path)
-            )));
+            refuse!("{}: a map is a PNG, so its name must end in .png", printable(path));
         }
         output::check_place(path, ChunkMap::is_own)?;
         replace_file(path, &map.png(), ChunkMap::is_own, terminal::warn)?;
@@ -104,7 +101,7 @@ impl Args {
                 Some((units.chunk(at)?, pattern.map_or_else(|| Pattern::solid(1, 1), Ok)?))
             }
             (None, Some(_)) => {
-                return Err(bad_input("--size and --pattern need --hit X Z to say where"));
+                refuse!("--size and --pattern need --hit X Z to say where");
             }
             (None, None) => None,
         };
@@ -117,7 +114,7 @@ impl Args {
         if self.dead_ground {
             let ground = world.ground_at(self.floor)?;
             if let (Err(why), false) = (&world.biomes, ground.knows_ground()) {
-                return Err(bad_input(format!("dead ground cannot be shaded, as {why}")));
+                refuse!("dead ground cannot be shaded, as {why}");
             } else if let Err(why) = &world.biomes {
                 globals.note(format!("Only the save's own chunks are shaded, as {why}"));
             }

@@ -14,7 +14,7 @@ use crate::args::{FormatArgs, Globals, input, output, solid};
 use crate::commands::tools;
 use crate::report::summary::shown_find;
 use crate::report::terminal::{self, counted};
-use crate::{Ended, Exit, bad_input};
+use crate::{Ended, Exit, refuse};
 
 /// Grow each hit of a result file into its largest rectangle or its connected region
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ impl Args {
             (Growth::Rect, "refined_results.txt")
         };
         if self.max.is_some() && !self.glob {
-            return Err(bad_input("--max stops a glob, so give --glob too, or leave it out"));
+            refuse!("--max stops a glob, so give --glob too, or leave it out");
         }
         let path = self.input.map_or_else(only_results, Ok)?;
         // Until Ctrl-C is caught, it ends any wait for the pattern.
@@ -137,13 +137,13 @@ fn only_results() -> Result<PathBuf> {
     names.sort();
     match &names[..] {
         [only] => Ok(only.into()),
-        [] => Err(bad_input(format!(
+        [] => refuse!(
             "there is no {DEFAULT} or other result file here. Name one, or run a search first"
-        ))),
-        _ => Err(bad_input(format!(
+        ),
+        _ => refuse!(
             "there are several result files here. Name one of:\n  {}",
             Vec::from_iter(names.iter().map(printable)).join("\n  ")
-        ))),
+        ),
     }
 }
 

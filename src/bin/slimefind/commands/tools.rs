@@ -14,7 +14,7 @@ use slimefind::selftest::Outcome::{Failed, Passed, Skipped};
 
 use crate::args::{Globals, windows};
 use crate::report::terminal::{self, counted};
-use crate::{Cli, Ended, Exit, bad_input};
+use crate::{Cli, Ended, Exit, refuse};
 
 #[derive(Subcommand)]
 pub enum Tool {
@@ -63,9 +63,7 @@ impl Tool {
             Self::Merge { output, .. }
                 if output.as_os_str() == "-" || (output.exists() && !output.is_file()) =>
             {
-                return Err(bad_input(
-                    "merge writes a file, with a checkpoint beside it: give -o a file's name",
-                ));
+                refuse!("merge writes a file, with a checkpoint beside it: give -o a file's name");
             }
             Self::Merge { shards, output } => {
                 crate::args::output::check_name(&output)?;

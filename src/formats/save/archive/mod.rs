@@ -89,7 +89,7 @@ pub(super) fn wanted(name: &[u8]) -> Option<PathBuf> {
     let steps = name.split(|byte| b"/\\".contains(byte));
     let steps = steps.filter(|step| !matches!(*step, [] | b"." | b".."));
     // On Windows, a step such as `C:` would leave the archive for that drive.
-    let name: PathBuf = steps.map(|step| printable(step).replace(':', COLON)).collect();
+    let name: PathBuf = steps.map(|step| escaped(step).replace(':', COLON)).collect();
     let is_known = settings_files().chain(WorldSave::FILES).any(|known| name.ends_with(known));
     (is_known || region::of_file(&name).is_some() || packs::needs(&name)).then_some(name)
 }
@@ -173,7 +173,7 @@ impl Source for Archive {
     }
 
     fn range(&self, file: &Path, range: Range<u64>) -> Result<Vec<u8>, String> {
-        self.unpacked(file, range).map_err(|cause| printable(cause.to_string().as_bytes()))
+        self.unpacked(file, range).map_err(|cause| escaped(cause.to_string().as_bytes()))
     }
 
     fn read(&self, file: &Path, count: u64) -> Result<Option<Vec<u8>>> {
@@ -184,7 +184,7 @@ impl Source for Archive {
 
 /// Bytes that are no text, or that a terminal would obey, become `%1B` and the like. So two names
 /// in another encoding stay two.
-fn printable(name: &[u8]) -> String {
+fn escaped(name: &[u8]) -> String {
     let mut text = String::new();
     for chunk in name.utf8_chunks() {
         for letter in chunk.valid().chars() {
@@ -199,6 +199,6 @@ fn printable(name: &[u8]) -> String {
 }
 
 fn damaged(file: &Path, cause: impl Display) -> Error {
-    let cause = printable(cause.to_string().as_bytes());
+    let cause = escaped(cause.to_string().as_bytes());
     Error::in_file(file, format!("this cannot be unpacked, and may be damaged: {cause}"))
 }

@@ -62,13 +62,13 @@ pub fn check_place(output: &Path, is_own: impl FnOnce(&mut dyn BufRead) -> bool)
     };
     let inputs = INPUTS.lock().expect("nothing panics with it");
     let is_touched = |input: &&PathBuf| files.iter().any(|file| is_same(file, input));
+    let is_among_files = |save: &WorldSave| {
+        let mut places = save.root.iter().chain(&save.folder);
+        is_in_world(save, target) || (is_foreign() && places.any(|place| holds(place, target)))
+    };
     let cause = if let Some(input) = inputs.iter().find(is_touched) {
         format!("the output would overwrite the input, {}", crate::args::input::name(input))
-    } else if SAVE.get().is_some_and(|save| {
-        is_in_world(save, target)
-            || (is_foreign()
-                && save.root.iter().chain(&save.folder).any(|place| holds(place, target)))
-    }) {
+    } else if SAVE.get().is_some_and(is_among_files) {
         "the output would lie among the files of the save that is read".into()
     } else {
         return Ok(());

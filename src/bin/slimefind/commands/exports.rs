@@ -34,25 +34,23 @@ pub fn check(
     let plan = LazyCell::new(|| farm.blueprint(near));
     for (kind, file) in exports {
         let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let cause = if !farm.offers(*kind) {
-            "this export is for a mod of Java Edition. Bedrock has png and chunks"
+        let name = printable(file);
+        if !farm.offers(*kind) {
+            refuse!("{name}: this export is for a mod of Java Edition. Bedrock has png and chunks");
         } else if file.as_os_str() == "-" || file.is_dir() {
-            "an export needs a file's name"
+            refuse!("{name}: an export needs a file's name");
         } else if folder.is_some_and(|folder| !folder.is_dir()) {
-            "there is no such folder"
+            refuse!("{name}: there is no such folder");
         } else if written_files(file).iter().any(|own| files.contains(own)) {
-            "two outputs have this name"
-        } else {
-            if *kind != Export::Png {
-                output::check_name(file)?;
-            }
-            let can_merge = file.is_file() && merged(&plan, *kind, file, world)?.is_some();
-            output::check_place(file, |old| can_merge || kind.is_own(old))?;
-            check_writable(file)?;
-            files.extend(written_files(file));
-            continue;
-        };
-        refuse!("{}: {cause}", printable(file));
+            refuse!("{name}: two outputs have this name");
+        }
+        if *kind != Export::Png {
+            output::check_name(file)?;
+        }
+        let can_merge = file.is_file() && merged(&plan, *kind, file, world)?.is_some();
+        output::check_place(file, |old| can_merge || kind.is_own(old))?;
+        check_writable(file)?;
+        files.extend(written_files(file));
     }
     Ok(())
 }
@@ -63,10 +61,12 @@ fn name(world: &World) -> Option<&str> {
 
 /// What `file` holds with the export added, if it is a mod's file.
 fn merged(plan: &Blueprint, kind: Export, file: &Path, world: &World) -> Result<Option<Vec<u8>>> {
-    let old = file.is_file().then(|| File::open(file)).transpose();
-    let old = old.map_err(|cause| bad_input(format!("{}: {cause}", printable(file))))?;
-    let merged = old.map_or(Ok(None), |old| plan.export_into(kind, name(world), old));
-    merged.with_context(|| printable(file))
+    if !file.is_file() {
+        return Ok(None);
+    }
+    let old =
+        File::open(file).map_err(|cause| bad_input(format!("{}: {cause}", printable(file))))?;
+    plan.export_into(kind, name(world), old).with_context(|| printable(file))
 }
 
 /// Writes one, and gives what to tell of it.

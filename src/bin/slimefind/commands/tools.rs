@@ -60,18 +60,8 @@ impl Tool {
     pub fn run(self, globals: &Globals) -> Ended {
         let mut out = io::stdout();
         match self {
-            Self::Merge { output, .. }
-                if output.as_os_str() == "-" || (output.exists() && !output.is_file()) =>
-            {
-                refuse!("merge writes a file, with a checkpoint beside it: give -o a file's name");
-            }
             Self::Merge { shards, output } => {
-                crate::args::output::check_name(&output)?;
-                let shards = Vec::from_iter(shards.into_iter().flat_map(windows::expanded));
-                let spinner = terminal::spinner(globals);
-                let note = |note: &str| spinner.suspend(|| terminal::warn(note));
-                let rows = slimefind::merge(&shards, &output, note)?;
-                drop(spinner);
+                let rows = merge(shards, &output, globals)?;
                 writeln!(out, "Merged {} into {}.", counted(rows, "row"), printable(output))?;
             }
             Self::Selftest { device } => return selftest(None, device, globals),
@@ -99,6 +89,16 @@ impl Tool {
         }
         Ok(Exit::Finished)
     }
+}
+
+fn merge(shards: Vec<PathBuf>, output: &Path, globals: &Globals) -> anyhow::Result<u64> {
+    if output.as_os_str() == "-" || (output.exists() && !output.is_file()) {
+        refuse!("merge writes a file, with a checkpoint beside it: give -o a file's name");
+    }
+    crate::args::output::check_name(output)?;
+    let shards = Vec::from_iter(shards.into_iter().flat_map(windows::expanded));
+    let spinner = terminal::spinner(globals);
+    Ok(slimefind::merge(&shards, output, |note| spinner.suspend(|| terminal::warn(note)))?)
 }
 
 /// Shells offer file names for any value that has no other hint.

@@ -1,7 +1,7 @@
 //! Text from anywhere, in UTF-8 or in UTF-16 with a byte-order mark.
 
-use std::io::{Cursor, Read};
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -39,23 +39,29 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// What [`decoded`] gives, without its crate, whose tables are an eighth of the page's download.
-    pub(crate) fn small_text(&mut self) -> Result<String> {
+    /// Its bytes, but only one more than are read whole.
+    pub(crate) fn small_bytes(&mut self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = (&mut self.bytes).take(SMALL + 1).read_to_end(&mut bytes);
-        if read.map_err(|cause| Error::in_file(&self.name, cause))? as u64 > SMALL {
-            return Err(Error::in_file(&self.name, "the file is larger than 1 MiB"));
-        }
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
-            String::from_utf16_lossy(&Vec::from_iter(units))
-        };
-        Ok(match &bytes[..] {
-            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
-        })
+        read.map_err(|cause| Error::in_file(&self.name, cause))?;
+        Ok(bytes)
     }
+}
+
+/// What [`decoded`] gives, without its crate, whose tables are an eighth of the page's download.
+pub(crate) fn small_text(name: &Path, bytes: &[u8]) -> Result<String> {
+    if bytes.len() as u64 > SMALL {
+        return Err(Error::in_file(name, "the file is larger than 1 MiB"));
+    }
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
+        String::from_utf16_lossy(&Vec::from_iter(units))
+    };
+    Ok(match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
+    })
 }
 
 pub(crate) fn decoded(bytes: impl Read) -> impl Read {
@@ -82,14 +88,11 @@ impl Pattern {
     /// The pattern in `input`: a drawing in `#`, `.` and `?`, a grid of 0 and 1, or a PNG with a
     /// pixel for each chunk. There slime is green or else the darker colour, and transparent is either.
     pub fn read_from(mut input: Input) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = (&mut input.bytes).take(SMALL + 1).read_to_end(&mut bytes);
-        read.map_err(|cause| Error::in_file(&input.name, cause))?;
+        let bytes = input.small_bytes()?;
         let pattern = if bytes.starts_with(pattern_png::SIGNATURE) && bytes.len() as u64 <= SMALL {
             pattern_png::read(&bytes)
         } else {
-            input.bytes = Box::new(Cursor::new(bytes));
-            unfenced(&input.small_text()?).parse()
+            unfenced(&small_text(&input.name, &bytes)?).parse()
         };
         pattern.map_err(|cause| Error::in_file(&input.name, cause))
     }

@@ -10,9 +10,9 @@ use serde_saphyr::DuplicateKeyPolicy;
 use super::properties;
 use super::source::Source;
 use crate::error::{Error, Result};
-use crate::formats::Input;
+use crate::formats::text::small_text;
 
-/// Past the most that [`Input`] reads whole, so that it sees if there is too much.
+/// Past the most that [`small_text`] takes, so that it sees if there is too much.
 const READ_BYTES: u64 = 2 << 20;
 
 /// One file's settings.
@@ -56,7 +56,7 @@ impl Config {
         parse: impl FnOnce(&str) -> Result<Map<String, Value>, E>,
     ) -> Result<Self> {
         let bytes = source.read(&file, READ_BYTES)?.unwrap_or_default();
-        let text = Input::new(&file.to_string_lossy(), &bytes[..]).small_text()?;
+        let text = small_text(&file, &bytes)?;
         let damaged = |cause| Error::in_file(&file, format!("the file is damaged: {cause}"));
         Ok(Self { settings: parse(&text).map_err(damaged)?, file })
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, printable, refuse};
 use crate::formats::Input;
 use crate::formats::rows::Column::{self, BlockX, BlockZ, ChunkX, ChunkZ, Slime, X, Y, Z};
 use crate::formats::table::{self, Kind, Line, Row, quoted};
-use crate::formats::text::unfenced;
+use crate::formats::text::{small_text, unfenced};
 use crate::game::{Place, Scale};
 use crate::search::crack::{Margin, Observation, Observations};
 
@@ -39,7 +39,8 @@ impl Observations {
     /// of Badel2's slime_seed_finder. `scale` is for coordinates that do not say what they count.
     /// `note` is told of whatever is skipped.
     pub fn read_from(mut input: Input, scale: Scale, mut note: impl FnMut(&str)) -> Result<Self> {
-        let (text, name) = (input.small_text()?, &input.name);
+        let (bytes, name) = (input.small_bytes()?, &input.name);
+        let text = small_text(name, &bytes)?;
         if let Some(json) = from_json(unfenced(&text), scale) {
             let (observations, unused) = json.map_err(|cause| Error::in_file(name, cause))?;
             for key in unused {

@@ -7,7 +7,7 @@ use slimefind::{Area, ChunkPos, Job, Seeds};
 use crate::Ended;
 use crate::args::{AreaArgs, FormArgs, Globals, POSITION, input};
 use crate::commands::search::SearchArgs;
-use crate::report::summary::{Wording, place};
+use crate::report::summary::{Wording, place, sides};
 
 /// Match a pattern, or come near it, in many seeds by convolution
 #[derive(clap::Args)]
@@ -61,14 +61,10 @@ impl Args {
         }
         let wrong =
             self.mismatches.map(|cells| format!(", with up to {cells} wrong")).unwrap_or_default();
+        let size = sides(&pattern);
         let wording = Wording {
             stem: "slime_results".into(),
-            subject: format!(
-                "in seeds {seeds}, for this {}x{}{}{wrong}:",
-                pattern.width(),
-                pattern.height(),
-                self.forms.words()
-            ),
+            subject: format!("in seeds {seeds}, for this {size}{}{wrong}:", self.forms.words()),
             advice: "More --mismatches, more seeds or a larger area would help.",
             describe: &|hit| {
                 let wrong =

@@ -6,7 +6,7 @@ use slimefind::{ChunkPos, Job, Pattern};
 use crate::Ended;
 use crate::args::{AreaArgs, FormArgs, Globals, POSITION, ShapeArgs};
 use crate::commands::search::SearchArgs;
-use crate::report::summary::{Wording, place};
+use crate::report::summary::{Wording, place, sides};
 
 /// Find every one of the 2^48 seeds that has a pattern, nearest position first
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Ended {
         let rule = globals.java()?;
         let pattern = self.shape.get(globals)?.map_or_else(|| Pattern::solid(4, 4), Ok)?;
-        let size = format!("{}x{}", pattern.width(), pattern.height());
+        let size = sides(&pattern);
         let mut job =
             Job::hensel(pattern, self.area.get(ChunkPos::default(), WORLD_RADIUS as u32)?)?;
         if let Some(start) = &self.start {

@@ -11,7 +11,7 @@ use slimefind::{BlockPos, ChunkPos, Hit, Job, Objective, Ring, Rule};
 
 use crate::args::{AreaArgs, Globals};
 use crate::commands::search::SearchArgs;
-use crate::report::summary::{Wording, place};
+use crate::report::summary::{Wording, place, sides};
 use crate::{Ended, Exit, bad_input};
 
 /// Find the best slime farm or the largest glob in any seed, or the nearest to a picture
@@ -66,7 +66,7 @@ impl Args {
         let (objective, name, unit, subject) = if let Some(path) = &self.pattern {
             let pattern = globals.read_pattern(path)?;
             let cells = pattern.to_string().matches(['#', '.']).count();
-            let size = format!("{}x{}", pattern.width(), pattern.height());
+            let size = sides(&pattern);
             let subject = format!("the nearest to this {size}:");
             (Objective::Pattern(pattern), size, format!("of {cells} cells"), subject)
         } else if self.glob {

@@ -7,7 +7,7 @@ use slimefind::{ChunkPos, Job, Pattern};
 use crate::Ended;
 use crate::args::{AreaArgs, FormArgs, Globals, ShapeArgs, WorldArgs};
 use crate::commands::search::SearchArgs;
-use crate::report::summary::{Wording, away, place, spoilt};
+use crate::report::summary::{Wording, away, place, sides, spoilt};
 
 /// Find every position of a pattern in one world, nearest first
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Args {
             }
             None => (Pattern::solid(3, 3)?, ""),
         };
-        let size = format!("{}x{}", pattern.width(), pattern.height());
+        let size = sides(&pattern);
         let origin = self.area.origin(area)?;
         let (ground, stem, title) = (world.ground()?, world.stem(), world.title());
         let wording = Wording {

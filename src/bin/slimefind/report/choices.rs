@@ -69,7 +69,7 @@ fn one(Choice { design, plan, .. }: &Choice, asked: Design, near: BlockPos) -> S
         format!(", up to {} slimes and {} slimeballs an hour", figure(own.slimes), balls(own))
     });
     let flags = [
-        design.chunks.map_or(Some("--site 1".into()), |chunks| Some(format!("--chunks {chunks}"))),
+        Some(design.chunks.map_or("--site 1".into(), |chunks| format!("--chunks {chunks}"))),
         design.floors.map(|floors| format!("--floors {floors}")),
         design.floor.filter(|_| asked.floor.is_none()).map(|floor| format!("--floor {floor}")),
     ];

@@ -6,7 +6,7 @@ use slimefind::farm::Loss;
 use slimefind::game::Shape;
 use slimefind::render::Outline;
 use slimefind::run::Summary;
-use slimefind::{BlockPos, ChunkMap, Hit, Job, Rule};
+use slimefind::{BlockPos, ChunkMap, Hit, Job, Pattern, Rule};
 
 use crate::report::picture;
 use crate::report::terminal::counted;
@@ -86,6 +86,11 @@ pub fn away(hit: &Hit, from: Option<BlockPos>) -> String {
         Some(from) => format!("{} away", counted(hit.block.distance(from).into(), "block")),
         None => format!("{} chunks away", hit.distance),
     }
+}
+
+/// Such as `5x3`.
+pub fn sides(pattern: &Pattern) -> String {
+    format!("{}x{}", pattern.width(), pattern.height())
 }
 
 pub fn place(hit: &Hit) -> String {

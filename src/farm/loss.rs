@@ -21,22 +21,21 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// What takes them: `biomes`, `structures`, or `biomes and structures`.
-    pub fn causes(&self) -> &'static str {
-        match (self.has_biomes, self.has_structures) {
+    /// What biomes and structures take, if anything, such as `biomes spoil 40% of it at y = -58, and
+    /// some of it from y = -58 to -21 and from y = 4 to 9`.
+    pub fn words(&self) -> Option<String> {
+        let (floor, percent) = (self.heights.first()?.start(), self.percent);
+        let causes = match (self.has_biomes, self.has_structures) {
             (true, true) => "biomes and structures",
             (false, true) => "structures",
             (_, false) => "biomes",
-        }
-    }
-
-    /// Its heights, such as `from y = -58 to -21 and from y = 4 to 9`.
-    pub fn height_words(&self) -> String {
+        };
         let words = |run: &RangeInclusive<i32>| match (run.start(), run.end()) {
             (first, last) if first == last => format!("at y = {first}"),
             (first, last) => format!("from y = {first} to {last}"),
         };
-        Vec::from_iter(self.heights.iter().map(words)).join(" and ")
+        let heights = Vec::from_iter(self.heights.iter().map(words)).join(" and ");
+        Some(format!("{causes} spoil {percent}% of it at y = {floor}, and some of it {heights}"))
     }
 }
 

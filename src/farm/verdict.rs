@@ -43,7 +43,7 @@ impl World {
         Ok(Verdict {
             is_slime,
             floor,
-            warning: warning(&loss, floor, has_live).filter(|_| is_slime),
+            warning: warning(&loss, has_live).filter(|_| is_slime),
             works,
             nearest,
             is_very_nearest: self.limits.border == Border::WORLD
@@ -137,14 +137,11 @@ impl Diagnosis {
     }
 }
 
-fn warning(loss: &Loss, floor: i32, has_live: bool) -> Option<String> {
+fn warning(loss: &Loss, has_live: bool) -> Option<String> {
     if loss.crosses_border {
         let part = if has_live { "Part of it" } else { "It" };
         return Some(format!("{part} is beyond the world border, where nothing spawns."));
     }
-    let (percent, heights) = (loss.percent, loss.height_words());
-    let causes = loss.causes()[..1].to_uppercase() + &loss.causes()[1..];
-    (percent > 0).then(|| {
-        format!("{causes} spoil {percent}% of it at y = {floor}, and some of it {heights}.")
-    })
+    let words = loss.words()?;
+    Some(format!("{}{}.", words[..1].to_uppercase(), &words[1..]))
 }

@@ -101,7 +101,5 @@ pub fn place(hit: &Hit) -> String {
 /// What follows a hit of which biomes, structures or the border take a part.
 pub fn spoilt(loss: &Loss) -> String {
     let border = if loss.crosses_border { "; it crosses the world border" } else { "" };
-    let Some(floor) = loss.heights.first().map(|run| run.start()) else { return border.into() };
-    let (causes, percent, heights) = (loss.causes(), loss.percent, loss.height_words());
-    format!("; {causes} spoil {percent}% of it at y = {floor}, and some of it {heights}{border}")
+    loss.words().map(|words| format!("; {words}")).unwrap_or_default() + border
 }

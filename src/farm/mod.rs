@@ -181,11 +181,6 @@ impl Farm {
         self.highest_floor() + self.y_offset
     }
 
-    /// The range within which slimes spawn: over the first distance, and up to the second.
-    pub(crate) fn range(&self) -> (i32, i32) {
-        (NEAR, self.ring.far())
-    }
-
     /// The world's spawn and its height, if it is near enough to a floor to take blocks from it.
     pub(crate) fn spawn_in_the_way(&self) -> Option<(BlockPos, i32)> {
         self.limits
@@ -241,6 +236,12 @@ impl Farm {
     /// bit `x` of word `z`.
     pub fn live_rows(&self, chunk: ChunkPos) -> Rows {
         self.layers(chunk).live(self.floor)
+    }
+
+    /// The same for each floor, with its height.
+    pub(crate) fn live_floors(&self, chunk: ChunkPos) -> Vec<(i32, Rows)> {
+        let layers = self.layers(chunk);
+        self.floors().map(|y| (y, layers.live(y))).collect()
     }
 
     /// The blocks of a chunk that are in range of a player on `block`, on any floor: bit `x` of

@@ -73,11 +73,7 @@ impl Farm {
         glob: &[ChunkPos],
         rank: impl Fn(BlockPos) -> Option<Rank>,
     ) -> Option<BestPlot> {
-        let floors = |&chunk| {
-            let layers = self.layers(chunk);
-            Vec::from_iter(self.floors().map(|y| (y, layers.live(y))))
-        };
-        let floors: Vec<_> = glob.iter().map(floors).collect();
+        let floors: Vec<_> = glob.iter().map(|&chunk| self.live_floors(chunk)).collect();
         let live_from = |middle| {
             let chunks = glob.iter().zip(&floors).map(|(&chunk, floors)| {
                 let live = |(y, live): &_| count_both(live, &self.rows_at(middle, chunk, *y));

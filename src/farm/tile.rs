@@ -1,6 +1,6 @@
 //! What a map shows of a chunk.
 
-use super::{Rows, count_both};
+use super::{Rows, count, count_both};
 
 /// What a map shows of one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Ground {
 impl Ground {
     pub(crate) fn of(blocks: &Rows, live: &Rows) -> Self {
         match count_both(blocks, live) {
-            all if all == count_both(blocks, blocks) => Self::Live,
+            all if all == count(blocks) => Self::Live,
             0 => Self::Dead,
             _ => Self::PartlyDead,
         }

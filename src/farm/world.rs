@@ -121,7 +121,7 @@ impl World {
                 lowest - y
             );
         }
-        Ok(self.biomes.iter().cloned().fold(farm, Farm::with_biomes))
+        Ok(if let Ok(biomes) = &self.biomes { farm.with_biomes(biomes.clone()) } else { farm })
     }
 
     /// The lowest floor, for telling how much of some slime chunks biomes leave.

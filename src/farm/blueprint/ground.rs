@@ -2,7 +2,7 @@
 
 use super::Blueprint;
 use crate::farm::cells::Known;
-use crate::farm::{count, count_both};
+use crate::farm::{NONE, count, count_both};
 use crate::game::{BlockPos, Rect, Ring, Start, Structure};
 
 /// Where the biomes of a site's slime blocks come from.
@@ -62,7 +62,7 @@ impl Blueprint {
         let mut found = Vec::new();
         for chunk in self.plot.clone().unwrap_or_else(around) {
             let in_range = floors.iter().map(|&y| (y, farm.rows_at(block, chunk, y)));
-            let in_range = Vec::from_iter(in_range.filter(|(_, rows)| *rows != [0; 16]));
+            let in_range = Vec::from_iter(in_range.filter(|(_, rows)| *rows != NONE));
             if !in_range.is_empty() {
                 found.extend(farm.starts_at(kind, chunk).into_iter().filter(|start| {
                     in_range.iter().any(|(y, rows)| count_both(rows, &start.rows(chunk, *y)) > 0)

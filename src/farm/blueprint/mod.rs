@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{ALL, Farm, Ground, NONE, Obstacle, Rows, Tile, both, count, either};
+use crate::game::reach::NEAR;
 use crate::game::{Biome, BlockPos, ChunkPos, Rect, Ring};
 use crate::hits::{Hit, Site};
 
@@ -182,7 +183,7 @@ impl Blueprint {
 
     /// Slimes spawn over the first distance from the player, and up to the second.
     pub fn range(&self) -> (i32, i32) {
-        self.farm.range()
+        (NEAR, self.farm.ring.far())
     }
 
     /// The height at which slimes stand on the highest floor.

@@ -34,11 +34,7 @@ pub(super) fn sites(query: &BestSites, job: &Job) -> Vec<Hit> {
     let BestSites { farm, within, sites, .. } = query;
     let chunks =
         job.area.rect().grown(Ring::REACH).chunks().filter(|&chunk| farm.map.is_slime(chunk));
-    let floors = |chunk| {
-        let layers = farm.layers(chunk);
-        Vec::from_iter(farm.floors().map(|y| (y, layers.live(y))))
-    };
-    let live: HashMap<_, _> = chunks.map(|chunk| (chunk, floors(chunk))).collect();
+    let live: HashMap<_, _> = chunks.map(|chunk| (chunk, farm.live_floors(chunk))).collect();
     let best = |hit: Hit| {
         let slime: Vec<_> = farm.slime_chunks(hit.block).collect();
         let count = |block| -> u32 {

@@ -222,10 +222,11 @@ impl Query for BestSites {
 
     #[cfg(desktop)]
     fn naive(&self, job: &Job) -> Result<Vec<Hit>> {
+        let query = &self.for_job(job);
         Ok(match (self.siblings, self.farm.plot_chunks) {
-            (Some(count), _) => cases::siblings(&self.for_job(job), count),
-            (_, Some(_)) => cases::plots(&self.for_job(job), job),
-            _ => cases::sites(&self.for_job(job), job),
+            (Some(count), _) => cases::siblings(query, count),
+            (_, Some(_)) => cases::plots(query, job),
+            _ => cases::sites(query, job),
         })
     }
 }

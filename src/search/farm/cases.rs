@@ -187,13 +187,9 @@ fn planted_siblings(fixture: &mut Fixture) -> Result<Job> {
 fn known() -> Result<Vec<KnownAnswer>> {
     let farm = Farm::new(Rule::VANILLA, 12345, -59, 0)?;
     let farm = farm.with_biomes(Biomes::new(12345, "1.21".parse()?, false)?);
+    let within = Within::new(BlockPos::default(), 14_000)?;
     let case = |position, is_hit| {
-        let job = Job::farm(
-            farm.clone(),
-            Within::new(BlockPos::default(), 14_000)?,
-            BlockPos::default(),
-            2,
-        );
+        let job = Job::farm(farm.clone(), within, BlockPos::default(), 2);
         KnownAnswer::new(job, Some(2)).map(|case| case.with(position, 12345, is_hit))
     };
     Ok(vec![case((423, -330), true)?, case((291, -820), false)?])

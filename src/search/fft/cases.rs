@@ -3,8 +3,7 @@
 use crate::error::Result;
 use crate::game::{Pattern, Seeds};
 use crate::run::Job;
-use crate::search::fixture::Cases;
-use crate::search::fixture::{Fixture, KnownAnswer, SECOND_DRAWS};
+use crate::search::fixture::{Cases, Fixture, KnownAnswer, SECOND_DRAWS};
 
 pub(crate) const CASES: Cases = Cases {
     planted,
@@ -48,13 +47,8 @@ fn known() -> Result<Vec<KnownAnswer>> {
         case(12345, three()?, within(7918), Some(1), ((7918, 6680), true))?.slow(),
     ];
     for (position, seed, is_hit, _) in SECOND_DRAWS {
-        cases.push(case(
-            seed,
-            three()?,
-            KnownAnswer::area(position, 50),
-            None,
-            (position, is_hit),
-        )?);
+        let area = KnownAnswer::area(position, 50);
+        cases.push(case(seed, three()?, area, None, (position, is_hit))?);
     }
     Ok(cases)
 }

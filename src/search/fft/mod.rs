@@ -11,7 +11,7 @@ mod transform;
 
 use std::sync::Arc;
 
-use layout::Patch;
+use layout::{Layout, Patch};
 use plan::Fft;
 use transform::{Transform, Window};
 
@@ -98,7 +98,10 @@ impl Query for NearMatches {
     }
 
     fn plan(&self, job: &Job, counting: bool) -> Result<Box<dyn DynPlan>> {
-        job.planned(Fft::new(job, &self.seeds, &self.pattern, self.allowed(), counting)?)
+        let (seeds, pattern, allowed) = (self.seeds.clone(), self.pattern.clone(), self.allowed());
+        let rule = job.rule.java()?;
+        let layout = Layout::new(job, &seeds, &pattern, allowed, counting);
+        job.planned(Fft { rule, pattern, allowed, seeds, area: job.area, layout })
     }
 
     #[cfg(desktop)]

@@ -2,10 +2,8 @@
 
 use super::Transform;
 use super::layout::{Layout, PATCH_SIDE};
-use crate::error::Result;
 use crate::game::{Area, ChunkPos, Java, Pattern, Seeds};
 use crate::hits::{Candidate, LocalBuffer};
-use crate::run::Job;
 
 pub(crate) struct Fft {
     pub rule: Java,
@@ -18,23 +16,6 @@ pub(crate) struct Fft {
 }
 
 impl Fft {
-    pub fn new(
-        job: &Job,
-        seeds: &Seeds,
-        pattern: &Pattern,
-        allowed: u32,
-        counting: bool,
-    ) -> Result<Self> {
-        Ok(Self {
-            rule: job.rule.java()?,
-            pattern: pattern.clone(),
-            allowed,
-            seeds: seeds.clone(),
-            area: job.area,
-            layout: Layout::new(job, seeds, pattern, allowed, counting),
-        })
-    }
-
     pub fn seed(&self, index: u64) -> i64 {
         self.seeds.get(self.rule, index)
     }

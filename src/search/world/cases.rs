@@ -3,8 +3,7 @@
 use crate::error::Result;
 use crate::game::{Area, Pattern, Rule};
 use crate::run::Job;
-use crate::search::fixture::Cases;
-use crate::search::fixture::{Fixture, KnownAnswer, SECOND_DRAWS};
+use crate::search::fixture::{Cases, Fixture, KnownAnswer, SECOND_DRAWS};
 
 pub(crate) const CASES: Cases = Cases {
     planted,
@@ -67,13 +66,10 @@ fn known() -> Result<Vec<KnownAnswer>> {
         KnownAnswer::new(Ok(job.with_rule(Rule::BEDROCK)), Some(hits))
     };
     cases.push(bedrock(1, within(100), 4268)?.with((-1, 0), 0, true));
-    cases.push(bedrock(3, KnownAnswer::area((5600, -26_000), 60), 1)?.with(
-        (5634, -26_046),
-        0,
-        true,
-    ));
+    let nearest = (5634, -26_046);
+    cases.push(bedrock(3, KnownAnswer::area((5600, -26_000), 60), 1)?.with(nearest, 0, true));
     // An area this large takes its chunks from a table.
-    cases.push(bedrock(3, within(26_046), 1)?.with((5634, -26_046), 0, true).slow());
+    cases.push(bedrock(3, within(26_046), 1)?.with(nearest, 0, true).slow());
     for (position, seed, is_hit, _) in SECOND_DRAWS {
         cases.push(case(seed, &three, KnownAnswer::area(position, 50), None, (position, is_hit))?);
         cases.push(case(seed, &three, world, None, (position, is_hit))?.slow());

@@ -9,13 +9,10 @@ use std::path::Path;
 
 use super::farm::rows::changed_since_0_1;
 use super::list::table_of;
-use crate::error::Reason;
-use crate::error::{Error, Result, printable, refuse};
-use crate::formats::ResultTable;
+use crate::error::{Error, Reason, Result, printable, refuse};
 use crate::formats::disk::{Checkpoint, SUFFIX, Store, verify, would_displace};
-use crate::formats::{Format, State, StoredJob};
-use crate::hits::Collector;
-use crate::hits::{Candidate, Standings};
+use crate::formats::{Format, ResultTable, State, StoredJob};
+use crate::hits::{Candidate, Collector, Standings};
 
 /// Writes to `output` what the unsharded job would have, and returns the number of rows.
 ///
@@ -36,17 +33,17 @@ pub fn merge(
         shards.iter().map(AsRef::as_ref).filter(|path| !path.to_string_lossy().ends_with(SUFFIX));
     let shards = gather(paths)?;
     check_output(&shards, output)?;
-    let record = shards[0].1.job.unsharded();
-    let table = table_of(&record).map_err(|cause| cause.about(shards[0].0))?;
-    let is_from_0_1 = shards.iter().any(|(_, shard)| shard.progress.is_from_0_1);
+    let record = shards[0].job.unsharded();
+    let table = table_of(&record).map_err(|cause| cause.about(shards[0].path))?;
+    let is_from_0_1 = shards.iter().any(|shard| shard.progress.is_from_0_1);
     if record.command == "farm" && is_from_0_1 {
         check_farm_rules(&shards)?;
     }
-    let fresh = State { layout: shards[0].1.progress.layout, is_from_0_1, ..State::default() };
+    let fresh = State { layout: shards[0].progress.layout, is_from_0_1, ..State::default() };
     let mut notes = Vec::new();
     let mut store =
         Store::create(output, table_of(&record)?, &fresh, |moved| notes.push(moved.to_owned()))?;
-    let (rows, state) = if shards[0].1.progress.standings.is_some() {
+    let (rows, state) = if shards[0].progress.standings.is_some() {
         pool_standings(&shards, &record, fresh, &mut store)?
     } else {
         let (rows, cut_by) =
@@ -55,7 +52,7 @@ pub fn merge(
             format!(
                 "{} stopped at its limit, so only the first {rows} rows are certain. \
                  For more, run the shards again with a higher limit",
-                printable(shards[index].0)
+                printable(shards[index].path)
             )
         }));
         (rows, joined_state(&shards, rows, cut_by, fresh))
@@ -68,19 +65,26 @@ pub fn merge(
     Ok(rows)
 }
 
-type Shards<'a> = [(&'a Path, Checkpoint)];
+/// A shard's results, and what its checkpoint says.
+struct ShardFile<'a> {
+    path: &'a Path,
+    job: StoredJob,
+    progress: State,
+    /// The part of the file that the checkpoint accounts for.
+    bytes: u64,
+}
 
-fn check_output(shards: &Shards, output: &Path) -> Result<()> {
-    if shards.iter().any(|(path, _)| would_displace(output, path)) {
+fn check_output(shards: &[ShardFile], output: &Path) -> Result<()> {
+    if shards.iter().any(|shard| would_displace(output, shard.path)) {
         return Err(Error::in_file(output, "the output would overwrite one of the shards"));
     }
-    let format = shards[0].1.job.format;
+    let format = shards[0].job.format;
     let Some(promised) = Format::of_name(output).filter(|&promised| promised != format) else {
         return Ok(());
     };
     // Version 0.1 wrote text under any name, and a search that it began ends as it would have.
-    let is_named_alike = |(path, shard): &(&Path, Checkpoint)| {
-        shard.progress.is_from_0_1 && Format::of_name(path) == Some(promised)
+    let is_named_alike = |shard: &ShardFile| {
+        shard.progress.is_from_0_1 && Format::of_name(shard.path) == Some(promised)
     };
     if format == Format::Text && shards.iter().any(is_named_alike) {
         return Ok(());
@@ -94,13 +98,13 @@ fn check_output(shards: &Shards, output: &Path) -> Result<()> {
 }
 
 /// Version 0.1 had other rules for live blocks. Its shards fit later ones as long as that changes no row.
-fn check_farm_rules(shards: &Shards) -> Result<()> {
-    let old = shards.iter().filter(|(_, shard)| shard.progress.is_from_0_1);
-    let old = Vec::from_iter(old.map(|(path, _)| printable(path)));
-    for (path, shard) in shards.iter().filter(|_| old.len() < shards.len()) {
+fn check_farm_rules(shards: &[ShardFile]) -> Result<()> {
+    let old = shards.iter().filter(|shard| shard.progress.is_from_0_1);
+    let old = Vec::from_iter(old.map(|shard| printable(shard.path)));
+    for ShardFile { path, job, .. } in shards.iter().filter(|_| old.len() < shards.len()) {
         let text = fs::read_to_string(path).map_err(|cause| Error::in_file(path, cause))?;
         for row in text.lines().filter(|line| !line.starts_with('#')) {
-            if let Some(change) = changed_since_0_1(&shard.job, &Vec::from_iter(numbers_in(row)))? {
+            if let Some(change) = changed_since_0_1(job, &Vec::from_iter(numbers_in(row)))? {
                 let cause = format!(
                     "{change}. Move away the shards that it began, and run them again: {}",
                     old.join(", ")
@@ -147,29 +151,28 @@ fn difference(own: &StoredJob, other: &StoredJob, name: impl Display) -> Error {
     Error::Refused(Reason::MixedSettings(settings), cause)
 }
 
-fn joined_state(shards: &Shards, rows: u64, cut_by: Option<usize>, fresh: State) -> State {
-    let mut first: Vec<_> =
-        shards.iter().flat_map(|(_, shard)| shard.progress.first.clone()).collect();
+fn joined_state(shards: &[ShardFile], rows: u64, cut_by: Option<usize>, fresh: State) -> State {
+    let mut first: Vec<_> = shards.iter().flat_map(|shard| shard.progress.first.clone()).collect();
     first.sort_unstable();
     // Past the first few, a shard's hits are among the rows only if all of its hits are.
-    if cut_by.is_some() || shards[0].1.job.top.is_some() {
+    if cut_by.is_some() || shards[0].job.top.is_some() {
         first.truncate(State::FIRST.min(rows as usize));
     }
     let mut state = State { finished: true, rows, ..fresh };
     state.note_rows(&first);
     let Some(index) = cut_by else { return state };
-    let any_order = shards[index].1.progress.any_order;
+    let any_order = shards[index].progress.any_order;
     State { finished: false, ahead: rows, at_limit: Some(true), any_order, ..state }
 }
 
 /// Writes the sites of all the shards' standings together.
 fn pool_standings(
-    shards: &Shards,
+    shards: &[ShardFile],
     record: &StoredJob,
     fresh: State,
     store: &mut Store,
 ) -> Result<(u64, State)> {
-    let states = || shards.iter().map(|(_, shard)| &shard.progress);
+    let states = || shards.iter().map(|shard| &shard.progress);
     let mut all = Standings::default();
     for own in states().filter_map(|state| state.standings.as_ref()) {
         all.is_exact = own.is_exact;
@@ -186,52 +189,47 @@ fn pool_standings(
 }
 
 /// The shards in order, if they are all those of one job, each finished or at its limit.
-fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Checkpoint)>> {
-    let mut shards = BTreeMap::<u32, (&Path, Checkpoint)>::new();
+fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<ShardFile<'a>>> {
+    let mut shards = BTreeMap::<u32, ShardFile>::new();
     for path in paths {
         let fail = |cause: String| Err(Error::in_file(path, cause));
         let len = fs::metadata(path).map_err(|cause| Error::in_file(path, cause))?.len();
-        let Some(shard) = Checkpoint::read(path)? else {
+        let Some(Checkpoint { job, results, progress, .. }) = Checkpoint::read(path)? else {
             return fail(format!(
                 "no checkpoint says which shard this is; it needs its {SUFFIX} file beside it"
             ));
         };
-        let [index, count] = shard.job.shard;
-        let whole = |shard: &Checkpoint| (shard.job.unsharded(), shard.job.shard[1]);
-        if let Some((name, other)) = shards.values().next() {
-            let name = printable(name);
-            if whole(other) != whole(&shard) {
-                return Err(difference(&shard.job, &other.job, name).about(path));
-            } else if other.progress.layout != shard.progress.layout {
-                let (own, others) = (shard.progress.layout, other.progress.layout);
+        let [index, count] = job.shard;
+        let whole = |job: &StoredJob| (job.unsharded(), job.shard[1]);
+        if let Some(other) = shards.values().next() {
+            let name = printable(other.path);
+            if whole(&other.job) != whole(&job) {
+                return Err(difference(&job, &other.job, name).about(path));
+            } else if other.progress.layout != progress.layout {
+                let (own, others) = (progress.layout, other.progress.layout);
                 return fail(format!(
                     "this divides the job by layout {own}, and {name} by layout {others}. \
                      Run one of them again with the slimefind that made the other"
                 ));
-            } else if other.progress.any_order != shard.progress.any_order {
+            } else if other.progress.any_order != progress.any_order {
                 let cause = format!(
                     "this and {name} divide the job differently, for only one was begun in any order"
                 );
                 return Err(Error::Refused(Reason::MixedOrders, cause).about(path));
             }
         }
-        if let Some((other, _)) = shards.get(&index) {
-            return fail(format!(
-                "shard {index}/{count} is repeated: it is also {}",
-                printable(other)
-            ));
+        if let Some(other) = shards.get(&index) {
+            let other = printable(other.path);
+            return fail(format!("shard {index}/{count} is repeated: it is also {other}"));
         }
-        let progress = &shard.progress;
         let is_timed = progress.standings.as_ref().is_some_and(|standings| !standings.is_exact);
-        if !(progress.finished || progress.stopped_at_limit() || is_timed)
-            || len < shard.results.bytes
-        {
+        if !(progress.finished || progress.stopped_at_limit() || is_timed) || len < results.bytes {
             return fail(format!("shard {index}/{count} is unfinished; run its command again"));
         }
-        verify(path, &shard.results, progress.finished)?;
-        shards.insert(index, (path, shard));
+        verify(path, &results, progress.finished)?;
+        shards.insert(index, ShardFile { path, job, progress, bytes: results.bytes });
     }
-    let Some(count) = shards.values().next().map(|(_, shard)| shard.job.shard[1]) else {
+    let Some(count) = shards.values().next().map(|shard| shard.job.shard[1]) else {
         refuse!("there are no result files to merge");
     };
     let missing = (0..count)
@@ -239,26 +237,23 @@ fn gather<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<(&'a Path, Ch
         .map(|index| format!("{index}/{count}"));
     let named: Vec<_> = missing.take(20).collect();
     if !named.is_empty() {
-        refuse!(
-            "{} of {count} shards missing: {}",
-            count as usize - shards.len(),
-            named.join(", ")
-        );
+        let absent = count as usize - shards.len();
+        refuse!("{absent} of {count} shards missing: {}", named.join(", "));
     }
     Ok(shards.into_values().collect())
 }
 
 /// Returns the number of rows, and the shard whose limit ended them if one did.
 fn join(
-    shards: &Shards,
+    shards: &[ShardFile],
     table: &ResultTable,
     out: &mut impl Write,
 ) -> io::Result<(u64, Option<usize>)> {
     let area = table.job.area().map_err(io::Error::other)?;
     let mut readers = Vec::new();
-    for (path, shard) in shards {
-        let offset = table_of(&shard.job).map_err(io::Error::other)?.header.len() as u64;
-        let rows = Reopened { path, offset }.take(shard.results.bytes - offset);
+    for ShardFile { path, job, bytes, .. } in shards {
+        let offset = table_of(job).map_err(io::Error::other)?.header.len() as u64;
+        let rows = Reopened { path, offset }.take(bytes - offset);
         readers.push(BufReader::with_capacity(1 << 15, rows));
     }
     let mut numbers = Vec::new();
@@ -281,7 +276,7 @@ fn join(
         match next(shard, row)? {
             _ if table.job.top == Some(rows) => break,
             Some(head) => heads.push(head),
-            None if !shards[shard].1.progress.finished => return Ok((rows, Some(shard))),
+            None if !shards[shard].progress.finished => return Ok((rows, Some(shard))),
             None => {}
         }
     }

@@ -31,9 +31,11 @@ fn main() {
         Ok(nvcc) => {
             target = Some((nvcc.target, nvcc.version));
             for (name, ptx) in compile_all(&nvcc, &out) {
-                for measure in measure::measures(&fs::read_to_string(&ptx).expect("nvcc wrote it"))
-                {
-                    measures.extend(Some(measure).filter(|new| !measures.contains(new)));
+                let text = fs::read_to_string(&ptx).expect("nvcc wrote it");
+                for measure in measure::measures(&text) {
+                    if !measures.contains(&measure) {
+                        measures.push(measure);
+                    }
                 }
                 write!(modules, "({name:?}, include_str!({ptx:?})),").unwrap();
             }
@@ -58,7 +60,9 @@ fn compile_all(nvcc: &Nvcc, out: &Path) -> Vec<(String, PathBuf)> {
         let text = fs::read_to_string(&source).expect("the kernels are readable");
         let copy = out.join(source.file_name().unwrap());
         fs::write(&copy, constants::filled_in(&text)).expect("OUT_DIR is writable");
-        kernels.extend(Some(copy).filter(|copy| copy.extension().is_some_and(|end| end == "cu")));
+        if copy.extension().is_some_and(|end| end == "cu") {
+            kernels.push(copy);
+        }
     }
     kernels.sort();
     let compile = |source: &PathBuf| {
@@ -138,7 +142,7 @@ impl Nvcc {
             .arg(ptx)
             .output()
             .expect("nvcc ran a moment ago");
-        let printed = || String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into();
-        output.status.success().then_some(()).ok_or_else(printed)
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into();
+        if output.status.success() { Ok(()) } else { Err(printed) }
     }
 }

@@ -160,12 +160,12 @@ impl<Each: FnMut(u64, Line) -> Result<()>> Table<'_, Each> {
             return Ok(());
         }
         self.number = self.lines;
+        let is_padding = |c: char| c.is_whitespace() || "\",;".contains(c);
         let line = line.trim_start_matches([' ', '\u{FEFF}']);
-        if is_fence(line) || line.chars().all(|c| c.is_whitespace() || "\",;".contains(c)) {
+        if is_fence(line) || line.chars().all(is_padding) {
             return Ok(());
         }
-        let is_own = (self.kind.is_own)(line.trim_end(), self.columns.len());
-        if is_own {
+        if (self.kind.is_own)(line.trim_end(), self.columns.len()) {
             self.begin_rows(cells)?;
             return (self.each)(self.number, Line::Own(line.trim_end()));
         } else if line.starts_with('{') {
@@ -178,8 +178,7 @@ impl<Each: FnMut(u64, Line) -> Result<()>> Table<'_, Each> {
         }
         match line.trim_start_matches(['"', '\t']).strip_prefix('#') {
             Some(comment) if !self.is_of_table(line, comment, cells)? => {
-                let comment =
-                    comment.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c));
+                let comment = comment.trim_matches(is_padding);
                 if let Some(columns) = header::in_comment(comment) {
                     self.set_header(columns, false)?;
                 }

@@ -26,6 +26,8 @@ pub(super) struct Run {
     pub top: Option<u64>,
     /// The hits that may wait in memory; `None` if hits are only counted.
     capacity: Option<usize>,
+    /// Hits that were taken back before any were counted.
+    owed: u64,
 }
 
 /// What a step does.
@@ -39,7 +41,7 @@ impl Run {
     /// Its plan has still to be started on some hardware.
     pub fn new(job: &Job, state: State, limit: u64, capacity: Option<usize>) -> Result<Self> {
         let plan = job.query.plan(&job.begun_as(&state), capacity.is_none())?;
-        Ok(Self { plan, estimate: job.estimate(), state, limit, top: job.top, capacity })
+        Ok(Self { plan, estimate: job.estimate(), state, limit, top: job.top, capacity, owed: 0 })
     }
 
     /// The stage in hand, or why there is none.
@@ -88,10 +90,15 @@ impl Run {
         }
         let ((found, counted), top) = (output.finish(), self.top.unwrap_or(0) as usize);
         self.state.collector_mut().add(found, kept.unwrap_or(0), top);
-        // A batch may take back a hit that a later one counts.
-        self.state.rows = self.state.rows.wrapping_add(counted);
+        self.count(counted as i64);
         self.state.unit = indices.end;
         Ok(indices.end - indices.start)
+    }
+
+    /// A batch may take back a hit that a later one counts, but the count never falls below zero.
+    fn count(&mut self, hits: i64) {
+        let total = i128::from(self.state.rows) + i128::from(hits) - i128::from(self.owed);
+        (self.state.rows, self.owed) = (total.max(0) as u64, (-total).max(0) as u64);
     }
 
     /// The rows that a later find may still displace, and whether the limit cuts them short.
@@ -120,5 +127,21 @@ impl Run {
             Next::LaterStage => (state.cursor, state.unit) = (Some(stage.next), 0),
         }
         Ok(hits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Area;
+
+    #[test]
+    fn a_count_goes_on_when_a_hit_is_taken_back_before_it_is_counted() {
+        let job = Job::hensel("##\n#.".parse().unwrap(), Area::whole_world()).unwrap();
+        let mut run = Run::new(&job, job.start(), u64::MAX, None).unwrap();
+        run.count(-1);
+        assert!(run.phase() == Ok(Phase::Search) && run.progress().hits == 0);
+        run.count(3);
+        assert_eq!(run.progress().hits, 2);
     }
 }

@@ -126,7 +126,7 @@ pub(super) fn shares(goal: Goal, ring: Ring) -> Vec<f64> {
     }
     match goal {
         Goal::AtLeast(count) => chances.truncate(chances.len() - count as usize),
-        Goal::AtMost(count) => chances.truncate(count as usize + 1),
+        Goal::AtMost(count) => chances.truncate(count.min(ring.size()) as usize + 1),
         Goal::Most(_) | Goal::Fewest(_) => {}
     }
     accumulate(&mut chances);

@@ -9,23 +9,38 @@ let question = "";
 let view = "";
 /** What the entry was made by. The next question of the same maker takes its place. */
 let maker: object | null = null;
+/** The address as the page last wrote or followed it. */
+let known = "";
 let timer: number | undefined;
 
-function store(how: "pushState" | "replaceState"): void {
+type How = "pushState" | "replaceState";
+
+function store(how: How): void {
   clearTimeout(timer);
   timer = undefined;
   try {
     history[how](null, "", question ? question + view : location.pathname + location.search);
+    known = location.hash;
   } catch {
     // Safari has had too many. It takes them again after a while.
-    timer = window.setTimeout(() => store(how), 10 * SETTLE_MS);
+    storeAfter(10 * SETTLE_MS, how);
   }
+}
+
+/** By then the address may hold a link that the page has yet to follow, which must stay. */
+function storeAfter(ms: number, how: How): void {
+  clearTimeout(timer);
+  timer = window.setTimeout(() => {
+    timer = undefined;
+    if (location.hash === known) store(how);
+  }, ms);
 }
 
 /** The browser has gone to another entry. Its own link, however it is written anew, stays in it. */
 export function arrived(by: object, linked: View | undefined): void {
   clearTimeout(timer);
   [question, view, maker, timer] = ["", linked ? writeView(linked) : "", by, undefined];
+  known = location.hash;
 }
 
 /** An empty `link` is a page with no world. */
@@ -41,6 +56,5 @@ export function record(link: string, by: object | null): void {
 export function moved(to: View): void {
   if (!question || view === writeView(to)) return;
   view = writeView(to);
-  clearTimeout(timer);
-  timer = window.setTimeout(() => store("replaceState"), SETTLE_MS);
+  storeAfter(SETTLE_MS, "replaceState");
 }

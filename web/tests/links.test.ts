@@ -31,6 +31,18 @@ test("a mangled link gets a message that stays text, and the answer stays", asyn
   }
 });
 
+test("a link that is opened just after the map has moved is followed", async () => {
+  const page = await open("#seed=12345&show=chunk");
+  await says(page, "#verdict", "Seed 12345");
+  await page.waitForURL(/view=/);
+  await page.press("#map", "-");
+  // The map's place falls due after the address has changed, and before the page hears of that.
+  await page.evaluate(() => history.pushState(null, "", "#seed=777&show=chunk"));
+  await page.waitForTimeout(1500);
+  await page.evaluate(() => dispatchEvent(new HashChangeEvent("hashchange")));
+  await says(page, "#verdict", "Seed 777");
+});
+
 test("a copied link restores the fields, the spot and the view", async () => {
   const page = await open();
   await enter(page, "seed", "a+b & 100%");

@@ -40,10 +40,7 @@ pub(super) struct Wide {
 impl Wide {
     pub fn new(gpu: &Gpu, rule: Java, seed: i64, centers: Rect) -> Result<Self> {
         let kernels = gpu.load("cluster_wide", ["in_few_copies", "in_many_copies"])?;
-        let reach = Ring::REACH;
-        let chunks =
-            Rect { min: centers.min.offset(-reach, -reach), max: centers.max.offset(reach, reach) };
-        let flips = chunks_with(flipped_sums(rule), seed, chunks);
+        let flips = chunks_with(flipped_sums(rule), seed, centers.grown(Ring::REACH));
         let on_card = gpu.upload(&flips)?;
         Ok(Self { kernels, bands: gpu.allocate(0)?, flips: (flips, on_card) })
     }

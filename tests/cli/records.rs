@@ -63,14 +63,17 @@ fn each_5x5_position_gives_back_its_seeds_and_glob_and_no_seed_has_two() {
 }
 
 #[test]
-fn the_6x6_checkpoint_is_that_of_a_finished_search() {
-    let folder = Folder::new();
-    for name in ["6x6.txt", "6x6.txt.checkpoint.toml"] {
-        folder.write(name, record(name));
+fn the_absent_rectangles_have_the_checkpoints_of_finished_searches() {
+    for size in ["3x10", "4x8", "6x6", "8x4", "10x3", "15x2"] {
+        let (folder, results) = (Folder::new(), format!("{size}.txt"));
+        for name in [&results, &format!("{results}.checkpoint.toml")] {
+            folder.write(name, record(&format!("absent/{name}")));
+        }
+        let summary =
+            folder.ok(&format!("hensel --size {size} --whole-world --backend cpu -o {results}"));
+        assert!(summary.contains("Finished: no hits."), "{summary}");
+        assert_eq!(folder.read(&results), record(&format!("absent/{results}")));
     }
-    let summary = folder.ok("hensel --size 6 --whole-world --backend cpu -o 6x6.txt");
-    assert!(summary.contains("Finished: no hits."), "{summary}");
-    assert_eq!(folder.read("6x6.txt"), record("6x6.txt"));
 }
 
 fn first_numbers<const N: usize>(row: &str) -> [i32; N] {

@@ -1,7 +1,8 @@
 // `hensel`'s lift for one position at a time.
-//   lift  Half a warp takes a root's copy, which blockIdx.y picks, and a lane all the steps of a run.
-//         The few masks that are left are gathered, and each lane then solves one.
-//   scan  A warp tries each seed above a root in a narrow slice.
+//   lift         Half a warp takes a root's copy, which blockIdx.y picks, and a lane all the steps of a run.
+//                The few masks that are left are gathered, and each lane then solves one.
+//   lift_common  The same for so few cells that masks keep many bits. It gathers the bits that fit, one by one.
+//   scan         A warp tries each seed above a root in a narrow slice.
 
 #include "hensel_lift.cuh"
 
@@ -31,8 +32,19 @@ DEVICE void sort_lead(KeyRun run, CellOffset own, u32* keys, CellOffset* lead) {
     __syncwarp();
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 3)
-    lift(HenselArgs job, LiftArgs work, const u64* all_masks, u32 columns, Queue<Report> reports) {
+// Whether the lead cells fit at either value of a mask's lowest bit.
+DEVICE bool either_fits(const HenselArgs& job, u32 gap, const CellOffset* lead, Survivor own) {
+    u32 bit = __ffsll(own.mask) - 1;
+    Bunch bunches[2] = {{job, gap, bit, false, own.lower, LOWER_BITS}, {job, gap, bit, true, own.lower, LOWER_BITS}};
+#pragma unroll 1
+    for (u32 cell = 0; cell + 1 < min(job.slime_count, LEAD + 1); cell++) {
+        for (Bunch& bunch : bunches) bunch.add({lead[cell].distance >> SCALE, lead[cell].angle});
+    }
+    return bunches[0].fits() || bunches[1].fits();
+}
+
+template <bool IS_COMMON>
+DEVICE void lift_roots(const HenselArgs& job, const LiftArgs& work, const u64* all_masks, u32 columns, const Queue<Report>& reports) {
     __shared__ u64 table[TABLE_LENGTH];
     __shared__ __align__(16) u32 all_keys[THREADS / 16][16];
     __shared__ __align__(16) CellOffset all_leads[THREADS / 16][18];
@@ -72,11 +84,24 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
         for (int own = 0; own <= LEAD; own++) {
             if (masks[own]) indexed[own] = masks[own], left |= 1 << own;
         }
-        for (left = valid ? left : 0; __any_sync(ALL_LANES, left); left &= left - 1) {
+        auto next_stretch = [&]() -> Survivor {
             auto crosses = [&](u32 own) { return crossing(work.run, first, lead[own].distance >> SCALE); };
-            u32 own = left ? __ffs(left) - 1 : 0, start = own ? crosses(own - 1) : 0, steps = crosses(own) - start;
-            Survivor survivor = {left ? indexed[own] : 0, root, (unsigned short)(first + (start << work.run.start)), (unsigned short)steps};
-            survivors.push(left && steps, survivor, finish);
+            u32 own = left ? __ffs(left) - 1 : 0, start = own ? crosses(own - 1) : 0, steps = left ? crosses(own) - start : 0;
+            left &= left - 1;
+            return {steps ? indexed[own] : 0, root, (unsigned short)(first + (start << work.run.start)), (unsigned short)steps};
+        };
+        left = valid ? left : 0;
+        while (!IS_COMMON && __any_sync(ALL_LANES, left)) {
+            Survivor stretch = next_stretch();
+            survivors.push(stretch.steps, stretch, finish);
+        }
+        Survivor stretch = {};
+        for (u32 step = 0; IS_COMMON && __any_sync(ALL_LANES, left || stretch.mask);) {
+            if (!stretch.mask) stretch = next_stretch();
+            Survivor own = {stretch.mask & -stretch.mask, root, (unsigned short)(stretch.lower + (step << work.run.start)), 1};
+            bool fits = own.mask && (step > 0 || either_fits(job, work.gap, lead, own));
+            if (!fits || ++step == stretch.steps) step = 0, stretch.mask ^= own.mask;
+            survivors.push(fits, own, finish);
         }
     };
 
@@ -95,6 +120,16 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
     }
     survivors.finish(finish);
     if (work.total) add_up(work.total, count);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 3)
+    lift(HenselArgs job, LiftArgs work, const u64* all_masks, u32 columns, Queue<Report> reports) {
+    lift_roots<false>(job, work, all_masks, columns, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS, 3)
+    lift_common(HenselArgs job, LiftArgs work, const u64* all_masks, u32 columns, Queue<Report> reports) {
+    lift_roots<true>(job, work, all_masks, columns, reports);
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS) scan(HenselArgs job, LiftArgs work, Queue<Report> reports) {

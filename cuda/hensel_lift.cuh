@@ -132,6 +132,26 @@ DEVICE u32 solve(const HenselArgs& job, bool counting, ChunkPos position, u32 lo
     return count;
 }
 
+// The turns of the anchor and some other cells, at one of the two values that a bit of a halved mask stands for.
+struct Bunch {
+    u32 folded, key;
+    int least = 0, most = 0;
+
+    METHOD Bunch(const HenselArgs& job, u32 gap, u32 bit, bool is_second, u32 lower, u32 lower_bits)
+        : folded((bit & gap ? 1 << FOLDED_BITS - 1 : 0) | (is_second ? bit | gap : bit & ~gap) << lower_bits | lower),
+          key(high_of(job.key) % (1 << FOLDED_BITS)) {}
+
+    METHOD void add(CellOffset cell) {
+        int own = relative_turn(cell, folded, key);
+        least = min(least, own), most = max(most, own);
+    }
+
+    // In one widened arc.
+    METHOD bool fits() const {
+        return (u32)most - least <= ARC + SLACK;
+    }
+};
+
 // The values of a halved mask, at some steps of one stretch, from `lower` on.
 struct Values {
     u64 mask;
@@ -148,20 +168,14 @@ static __device__ __noinline__ u32 solve_values(HenselArgs job, LiftArgs work, C
         known.offsets[index] = offset_of(job.key, low, least);
         known.even |= is_even(job.key, least) << index;
     }
-    u32 folded_key = high_of(job.key) % (1 << FOLDED_BITS), count = 0;
+    u32 count = 0;
     // One flat loop keeps the lanes together.
     for (u32 step = 0, is_second = 0; values.mask;) {
-        u32 bit = __ffsll(values.mask) - 1, upper = is_second ? bit | work.gap : bit & ~work.gap;
-        u32 folded = (bit & work.gap ? 1 << FOLDED_BITS - 1 : 0) | upper << values.lower_bits | values.lower + (step << work.run.start);
-        int least = 0, most = 0;
+        Bunch bunch(job, work.gap, __ffsll(values.mask) - 1, is_second, values.lower + (step << work.run.start), values.lower_bits);
         // Within a stretch the lead cells' relative turns do not change, so step 0 decides for all.
-        for (u32 cell = 1; step == 0 && cell < min(job.slime_count, LEAD + 1) && (u32)most - least <= ARC + SLACK; cell++) {
-            int own = relative_turn(known.offsets[cell], folded, folded_key);
-            least = min(least, own), most = max(most, own);
-        }
-        bool fits = (u32)most - least <= ARC + SLACK;
-        if (fits) count += solve(job, work.total, position, low, folded, known, reports);
-        if (fits && ++step < values.steps) continue;
+        for (u32 cell = 1; step == 0 && cell < min(job.slime_count, LEAD + 1) && bunch.fits(); cell++) bunch.add(known.offsets[cell]);
+        if (bunch.fits()) count += solve(job, work.total, position, low, bunch.folded, known, reports);
+        if (bunch.fits() && ++step < values.steps) continue;
         if (is_second) values.mask &= values.mask - 1;
         step = 0, is_second ^= 1;
     }

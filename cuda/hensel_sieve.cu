@@ -111,8 +111,8 @@ DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const Str
     };
 
     u32 length = strip.length;
-    u32 warps = gridDim.x / RESIDUES * (THREADS / 32);
-    u32 first_word = strip.first_word + blockIdx.x / RESIDUES * (THREADS / 32) + warp();
+    u32 warps = gridDim.x / RESIDUES * (blockDim.x / 32);
+    u32 first_word = strip.first_word + blockIdx.x / RESIDUES * (blockDim.x / 32) + warp();
     for (u32 word = first_word, next = bitmaps[min(word, WORDS)]; word < strip.end_word; word += warps) {
         u32 values = next & 0x11111111u << blockIdx.x % RESIDUES;
         for (next = bitmaps[min(word + warps, WORDS)]; values; values &= values - 1) {

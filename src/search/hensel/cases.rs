@@ -22,6 +22,7 @@ pub(crate) const CASES: Cases = Cases {
         let checks = [
             copies(Fixture::new(fixture.round))?,
             column_of_roots(&fixture)?,
+            few_cells(Fixture::new(fixture.round))?,
             second_draws(fixture)?,
         ];
         Ok(Box::new(move |hardware| checks.iter().try_for_each(|check| check(hardware))))
@@ -189,6 +190,25 @@ fn column_of_roots(fixture: &Fixture) -> Result<EngineCheck> {
             "a strip differs from its positions taken alone",
             &job,
         )
+    }))
+}
+
+/// Compares a few roots of a pattern with too many seeds to list, which a GPU lifts in a way of its own,
+/// with the CPU's count.
+fn few_cells(mut fixture: Fixture) -> Result<EngineCheck> {
+    let pattern = fixture.pattern(12, 3 + fixture.round as usize % 4, 2);
+    let (job, start) =
+        (Job::hensel(pattern, Area::whole_world())?.with_rule(fixture.rule()), fixture.position);
+    let scope = Scope { rect: Rect::around(start, 0), seeds: ALL_SEEDS };
+    let word = |index| {
+        let first = index * (WORDS / 32 - 1);
+        Strip { axis: Axis::X, start, len: 1, words: first..first + 1, scope: scope.clone() }
+    };
+    let strips: Vec<_> = (0..32).map(word).collect();
+    let expected = run(&job, &strips, &Hardware::Cpu(fearless_simd::Level::new()), false, None)?.1;
+    Ok(Box::new(move |hardware| {
+        let count = run(&job, &strips, hardware, false, None)?.1;
+        ensure(count > 0 && count == expected, "a pattern with few cells is miscounted", &job)
     }))
 }
 

@@ -14,6 +14,8 @@ const THREADS: u32 = 256;
 const LAUNCH_LIFTS: usize = 1 << 19;
 /// Blocks for each multiprocessor. Each fills its table once, and fewer would leave more idle at the end.
 const BLOCKS: usize = 48;
+/// Up to so many `#` cells, most of the time goes into solving, so values are tested before they are gathered.
+const FEW_CELLS: usize = 7;
 
 mirror!(impl KeyRun { start, bits });
 mirror! {
@@ -42,7 +44,8 @@ pub(super) fn most_roots(pass: &Pass) -> usize {
 
 impl Launcher {
     pub fn new(gpu: &Gpu, solver: &Solver) -> Result<Self> {
-        let [lift, scan] = gpu.load("hensel_lift", ["lift", "scan"])?;
+        let lift = if solver.slime_count <= FEW_CELLS { "lift_common" } else { "lift" };
+        let [lift, scan] = gpu.load("hensel_lift", [lift, "scan"])?;
         Ok(Self { lift, scan, masks: gpu.upload(&solver.tables.single().masks)?, copies: None })
     }
 

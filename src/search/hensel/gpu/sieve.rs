@@ -14,6 +14,8 @@ const THREADS: u32 = 512;
 const RESIDUES: usize = 4;
 /// Blocks for each multiprocessor, at least. Fewer would leave more idle at the end.
 const BLOCKS: usize = 64;
+/// The words of a strip that are worth a warp. With fewer, it would follow up its values on few lanes.
+const WARP_WORDS: u32 = 8;
 /// Words of bitmaps in one launch. More would take more of the card's memory.
 const LAUNCH_WORDS: usize = 1 << 25;
 /// With so many copies, a warp is quicker to try a late sum in them together.
@@ -144,12 +146,14 @@ impl Launcher {
             let most_words =
                 strips.iter().map(|own| own.end_word - own.first_word).fold(0, u32::max);
             let wanted = (BLOCKS * gpu.processors as usize).div_ceil(RESIDUES * strips.len());
-            let blocks = RESIDUES * wanted.min(most_words.div_ceil(THREADS / 32) as usize);
+            let warps = most_words.div_ceil(WARP_WORDS);
+            let blocks = RESIDUES * wanted.min(warps.div_ceil(THREADS / 32) as usize);
+            let threads = THREADS.min(32 * warps);
             let (rows, strips, bitmaps) = (strips.len(), self.strips.pointer, self.bitmaps.pointer);
             // SAFETY: there is a strip, and room for its bitmaps, for each row of the grids.
             unsafe {
                 launch!(gpu, self.combine, (args.line_count, rows), THREADS; args, strips, bitmaps)?;
-                launch!(gpu, kernel, (blocks, rows), THREADS; pass.job, args, strips, bitmaps, roots, reports)?;
+                launch!(gpu, kernel, (blocks, rows), threads; pass.job, args, strips, bitmaps, roots, reports)?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 //! It also deals the units out to the job's shard.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
 
@@ -22,15 +22,15 @@ pub(crate) struct StageInfo {
     pub positions: Range<f64>,
 }
 
-pub(crate) trait DynPlan: Send {
+pub(crate) trait DynPlan: Send + Sync {
     /// The stage at `cursor`, or else the first; `None` at the end of the job.
     fn stage_info(&self, cursor: Option<Cursor>) -> Option<StageInfo>;
 
     /// Searches on `hardware` from now on. If that fails, it stays where it was.
-    fn start(&mut self, hardware: Hardware) -> Result<()>;
+    fn start(&self, hardware: Hardware) -> Result<()>;
 
     /// Puts the hits of some of the shard's units into `output`. It must have been started.
-    fn search(&mut self, cursor: Cursor, units: Range<u64>, output: &HitBuffer) -> Result<()>;
+    fn search(&self, cursor: Cursor, units: Range<u64>, output: &HitBuffer) -> Result<()>;
 
     /// The hits, if the plain rule agrees with them all.
     fn confirm(&self, candidates: &[Candidate]) -> Result<Vec<Hit>>;
@@ -52,14 +52,14 @@ impl Job {
     /// What a query gives for its plan of this job.
     pub(crate) fn planned(&self, plan: impl Plan) -> Result<Box<dyn DynPlan>> {
         assert!(self.layout <= self.newest_layout, "a later layout is refused when it is read");
-        Ok(Box::new(Planned { plan: Arc::new(plan), shard: self.shard, engine: None }))
+        Ok(Box::new(Planned { plan: Arc::new(plan), shard: self.shard, engine: Mutex::default() }))
     }
 }
 
 struct Planned<P: Plan> {
     plan: Arc<P>,
     shard: Shard,
-    engine: Option<Box<dyn Engine<P::Unit>>>,
+    engine: Mutex<Option<Box<dyn Engine<P::Unit>>>>,
 }
 
 impl<P: Plan> Planned<P> {
@@ -82,9 +82,9 @@ impl<P: Plan> DynPlan for Planned<P> {
         })
     }
 
-    fn start(&mut self, hardware: Hardware) -> Result<()> {
+    fn start(&self, hardware: Hardware) -> Result<()> {
         let plan = Arc::clone(&self.plan);
-        self.engine = Some(match hardware {
+        *self.engine.lock().unwrap() = Some(match hardware {
             Hardware::Cpu(level) => plan.on_cpu(level),
             #[cfg(desktop)]
             Hardware::Gpu(gpu) => plan.on_gpu(gpu)?,
@@ -92,11 +92,11 @@ impl<P: Plan> DynPlan for Planned<P> {
         Ok(())
     }
 
-    fn search(&mut self, cursor: Cursor, units: Range<u64>, output: &HitBuffer) -> Result<()> {
+    fn search(&self, cursor: Cursor, units: Range<u64>, output: &HitBuffer) -> Result<()> {
         let (stage, shard) = (self.plan.stage(cursor).expect("the stage exists"), self.dealt());
         let own = units.map(|round| shard.deal(self.plan.deal_key(cursor), round));
         let units: Vec<_> = own.filter(|&unit| unit < stage.unit_count).map(stage.unit).collect();
-        self.engine.as_mut().expect("it was started").run(&units, output)
+        self.engine.lock().unwrap().as_mut().expect("it was started").run(&units, output)
     }
 
     fn confirm(&self, candidates: &[Candidate]) -> Result<Vec<Hit>> {

@@ -5,7 +5,7 @@
 //! buffer, which sorts them. This is frozen, like the layouts under it.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::{DynPlan, Estimate, Job, Query, StageInfo};
 use crate::backend::Hardware;
@@ -51,7 +51,7 @@ impl Query for AnyForm {
 
     fn plan(&self, job: &Job, counting: bool) -> Result<Box<dyn DynPlan>> {
         let plans = self.0.iter().map(|(form, own)| Ok((*form, own.plan(job, counting)?)));
-        Ok(Box::new(Together { plans: plans.collect::<Result<_>>()?, hardware: None }))
+        Ok(Box::new(Together { plans: plans.collect::<Result<_>>()?, hardware: Mutex::default() }))
     }
 
     #[cfg(desktop)]
@@ -79,7 +79,7 @@ impl Query for AnyForm {
 
 struct Together {
     plans: Vec<(Form, Box<dyn DynPlan>)>,
-    hardware: Option<Hardware>,
+    hardware: Mutex<Option<Hardware>>,
 }
 
 impl DynPlan for Together {
@@ -90,19 +90,20 @@ impl DynPlan for Together {
         })
     }
 
-    fn start(&mut self, hardware: Hardware) -> Result<()> {
-        let mut start_all = |hardware: &Hardware| {
-            self.plans.iter_mut().try_for_each(|(_, plan)| plan.start(hardware.clone()))
+    fn start(&self, hardware: Hardware) -> Result<()> {
+        let start_all = |hardware: &Hardware| {
+            self.plans.iter().try_for_each(|(_, plan)| plan.start(hardware.clone()))
         };
+        let mut last = self.hardware.lock().unwrap();
         if let Err(failure) = start_all(&hardware) {
-            return self.hardware.iter().try_for_each(start_all).and(Err(failure));
+            return last.iter().try_for_each(start_all).and(Err(failure));
         }
-        self.hardware = Some(hardware);
+        *last = Some(hardware);
         Ok(())
     }
 
-    fn search(&mut self, cursor: Cursor, mut units: Range<u64>, output: &HitBuffer) -> Result<()> {
-        for (form, plan) in &mut self.plans {
+    fn search(&self, cursor: Cursor, mut units: Range<u64>, output: &HitBuffer) -> Result<()> {
+        for (form, plan) in &self.plans {
             let count = plan.stage_info(Some(cursor)).expect("the stage exists").unit_count;
             let own = units.start..units.end.min(count);
             if !own.is_empty() && !output.is_abandoned() {

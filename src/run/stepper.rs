@@ -42,7 +42,7 @@ pub enum Step {
 impl Stepper {
     /// A search for the first `limit` hits of `job`.
     pub fn new(job: &Job, limit: u64) -> Result<Self> {
-        let mut run = Run::new(job, job.start(), limit, Some(capacity(job)))?;
+        let run = Run::new(job, job.start(), limit, Some(capacity(job)))?;
         run.plan.start(Hardware::Cpu(Level::new()))?;
         Ok(Self { run, has_ended: false })
     }

@@ -3,6 +3,7 @@
 //! There is no clock, thread or file here. Between any two steps, the [`State`] is all that is
 //! needed to go on.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
@@ -17,15 +18,16 @@ pub(super) fn capacity(job: &Job) -> usize {
     (1 << 21) * job.form_count.div_ceil(2)
 }
 
+#[derive(Clone)]
 pub(super) struct Run {
-    pub plan: Box<dyn DynPlan>,
+    pub plan: Arc<dyn DynPlan>,
     pub estimate: Estimate,
     pub state: State,
     pub limit: u64,
     /// The number of rows, if the job itself sets one.
     pub top: Option<u64>,
     /// The hits that may wait in memory; `None` if hits are only counted.
-    capacity: Option<usize>,
+    pub capacity: Option<usize>,
     /// Hits that were taken back before any were counted.
     owed: u64,
 }
@@ -40,13 +42,13 @@ pub(super) enum Phase {
 impl Run {
     /// Its plan has still to be started on some hardware.
     pub fn new(job: &Job, state: State, limit: u64, capacity: Option<usize>) -> Result<Self> {
-        let plan = job.query.plan(&job.begun_as(&state), capacity.is_none())?;
+        let plan = job.query.plan(&job.begun_as(&state), capacity.is_none())?.into();
         Ok(Self { plan, estimate: job.estimate(), state, limit, top: job.top, capacity, owed: 0 })
     }
 
     /// The stage in hand, or why there is none.
     fn stage(&self) -> Result<StageInfo, Ending> {
-        let is_over = self.state.finished || Some(self.state.rows) == self.top;
+        let is_over = self.state.finished || self.top.is_some_and(|top| self.state.rows >= top);
         let stage = self.plan.stage_info(self.state.cursor).filter(|_| !is_over);
         let stage = stage.ok_or(Ending::Complete)?;
         if self.state.rows >= self.limit { Err(Ending::Limit) } else { Ok(stage) }

@@ -80,6 +80,16 @@ impl<T: Mirror> Queue<T> {
 }
 
 impl Queue<Report> {
+    /// If all reports of `part` fitted, gives them, and adds the kernels' total to `output`.
+    pub fn take(
+        &mut self,
+        gpu: &Gpu,
+        part: &Range<usize>,
+        output: &HitBuffer,
+    ) -> Result<Option<Vec<Report>>> {
+        Ok(self.items(gpu, part)?.inspect(|_| output.local().tally(self.total as i64)))
+    }
+
     /// If all reports of `part` fitted, passes each to `offer`.
     pub fn deliver(
         &mut self,
@@ -88,19 +98,22 @@ impl Queue<Report> {
         output: &HitBuffer,
         offer: impl Fn(Report, &mut LocalBuffer) + Sync,
     ) -> Result<bool> {
-        if !self.held_all(gpu, part)? {
-            return Ok(false);
-        }
-        output.local().tally(self.total as i64);
-        if self.len > 0 {
-            let reports = self.items.read(self.len)?;
-            reports.par_chunks(16).take_any_while(|_| !output.is_abandoned()).for_each_init(
-                || output.local(),
-                |local, reports| reports.iter().for_each(|&report| offer(report, local)),
-            );
-        }
-        Ok(true)
+        let reports = self.take(gpu, part, output)?;
+        Ok(reports.map(|reports| offer_each(&reports, 16, output, offer)).is_some())
     }
+}
+
+/// Passes each report to `offer`. A thread takes at least so many `together`.
+pub(crate) fn offer_each(
+    reports: &[Report],
+    together: usize,
+    output: &HitBuffer,
+    offer: impl Fn(Report, &mut LocalBuffer) + Sync,
+) {
+    reports.par_chunks(together).take_any_while(|_| !output.is_abandoned()).for_each_init(
+        || output.local(),
+        |local, reports| reports.iter().for_each(|&report| offer(report, local)),
+    );
 }
 
 /// Works through `0..len` in parts of up to `most`. A part whose attempt returns `false` must

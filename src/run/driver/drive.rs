@@ -1,10 +1,13 @@
 //! The loop around a [`Run`]: it sizes the steps by the clock, and passes on what they give.
 
 use std::collections::HashSet;
-use std::thread::sleep;
+use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPool;
+
 use super::Search;
+use super::ahead::Ahead;
 use super::sink::Sink;
 use crate::error::Result;
 use crate::formats::State;
@@ -22,9 +25,19 @@ const FIRST_ROWS: u64 = 1 << 5;
 const LAST_TRIES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(200), Duration::from_millis(600)];
 
-pub(super) fn drive(search: Search, mut run: Run, sink: &mut dyn Sink) -> Result<Summary> {
+pub(super) fn drive(search: Search, run: Run, sink: &mut dyn Sink) -> Result<Summary> {
+    let pool = search.control.pool()?;
+    thread::scope(|scope| take_steps(search, run, sink, &pool, Ahead::new(scope)))
+}
+
+fn take_steps<'scope>(
+    search: Search<'scope>,
+    mut run: Run,
+    sink: &mut dyn Sink,
+    pool: &'scope ThreadPool,
+    mut ahead: Ahead<'scope, '_, u64>,
+) -> Result<Summary> {
     let Search { mut choice, flush, mut control, .. } = search;
-    let (pool, stop) = (control.pool()?, control.stop);
     let was_finished = run.state.finished;
     if !was_finished {
         control.note(&pool.install(|| choice.start(&mut run, pool.current_num_threads()))?);
@@ -33,6 +46,13 @@ pub(super) fn drive(search: Search, mut run: Run, sink: &mut dyn Sink) -> Result
     let started = Instant::now();
     let wanted = (flush / 2).clamp(STEP_TIME / 20, STEP_TIME);
     let (mut units, mut rows) = (pool.current_num_threads() as u64, FIRST_ROWS);
+    let (stop, deadline) = (control.stop, started.checked_add(control.time));
+    // It gives the size of the next.
+    let search_step = move |run: &mut Run, units| {
+        let began = Instant::now();
+        let held = pool.install(|| run.search(units, stop, deadline))?;
+        Ok(next_size(units, held, began.elapsed(), wanted))
+    };
     let interval = flush.saturating_sub(STEP_TIME);
     let (mut written, mut rest) = (started, interval);
     let (mut is_failing, mut positions, mut unread) = (false, 0.0, 0);
@@ -55,19 +75,21 @@ pub(super) fn drive(search: Search, mut run: Run, sink: &mut dyn Sink) -> Result
             if let Some(note) = choice.review(&mut run, started.elapsed()) {
                 control.note(&note);
             }
-            let (began, deadline) = (Instant::now(), started.checked_add(control.time));
-            let held = pool.install(|| run.search(units, stop, deadline))?;
-            units = next_size(units, held, began.elapsed(), wanted);
+            units = ahead.adopt(&mut run).unwrap_or_else(|| search_step(&mut run, units))?;
             positions += run.progress().done - done;
             let best = run.state.collector().leader();
             if let Some(best) = best.filter(|&best| leader.replace(best) != Some(best)) {
                 (control.observer)(Event::Best(best));
             }
         } else {
+            // The CPU's threads have enough to do with the rows.
+            if choice.processors.is_some() {
+                ahead.start(&mut run, move |next| search_step(next, units));
+            }
             let began = Instant::now();
             let hits = pool.install(|| run.deliver(rows as usize))?;
             rows = next_size(rows, hits.len() as u64, began.elapsed(), wanted).max(FIRST_ROWS);
-            if let Some(left) = sink.put_all(&hits, &pool)? {
+            if let Some(left) = sink.put_all(&hits, pool)? {
                 unread = left as u64;
                 let is_last = left == 0 && Some(run.state.rows) == run.top;
                 break if is_last { Ending::Complete } else { Ending::Stopped };
@@ -91,7 +113,7 @@ pub(super) fn drive(search: Search, mut run: Run, sink: &mut dyn Sink) -> Result
         if is_cut && ending == Ending::Complete {
             ending = Ending::Limit;
         }
-        sink.put_last(&last_rows, ending == Ending::Complete, &pool)?;
+        sink.put_last(&last_rows, ending == Ending::Complete, pool)?;
         run.state.finished = ending == Ending::Complete;
         run.state.at_limit = Some(ending == Ending::Limit);
         last_checkpoint(sink, &run.state)?;

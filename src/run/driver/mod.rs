@@ -1,5 +1,6 @@
 //! What a [`Search`] adds to the steps: the clock, threads, files, and the choice of back end.
 
+mod ahead;
 mod choice;
 mod control;
 mod drive;

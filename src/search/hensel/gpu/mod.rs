@@ -4,7 +4,7 @@ mod join;
 mod lift;
 mod sieve;
 
-use std::ops::Range;
+use std::mem::take;
 use std::sync::Arc;
 
 use super::join::{Joined, Limits};
@@ -13,7 +13,7 @@ use super::lift::SEEDS_PER_NOTCH;
 use super::sieve::WORDS;
 use super::{Hensel, Scope, Solver, Strip};
 use crate::backend::gpu::memory::{Buffer, Pointer};
-use crate::backend::gpu::queue::{Queue, Report, in_parts};
+use crate::backend::gpu::queue::{Queue, Report, in_parts, offer_each};
 use crate::backend::gpu::{CellArgs, Gpu, MAX_GRID_Y, mirror};
 use crate::error::Result;
 use crate::game::{ChunkPos, Seed48};
@@ -23,6 +23,8 @@ use crate::run::Engine;
 /// The roots that one pass expects. More would take more of the card's memory, and fewer would leave
 /// it idle between passes.
 const PASS_ROOTS: f64 = (1 << 22) as f64;
+/// Fewer reports are not worth waking another thread for.
+const THREAD_REPORTS: usize = 2048;
 /// A report's detail has a seed, and above it either a number of seeds a notch apart, or this bit and
 /// the index of a cell that the seed gives a late sum.
 const IS_LATE: u32 = 1 << 15;
@@ -70,6 +72,8 @@ pub(super) struct GpuHensel {
     joined: Joined,
     roots: Queue<RootArgs>,
     reports: Queue<Report>,
+    /// The last lift's reports, which the host takes up while the card is at the next.
+    waiting: Vec<Report>,
 }
 
 impl GpuHensel {
@@ -83,6 +87,7 @@ impl GpuHensel {
             joined: Joined::default(),
             roots: Queue::new(&gpu)?,
             reports: Queue::new(&gpu)?,
+            waiting: Vec::new(),
             plan,
             gpu,
         })
@@ -90,7 +95,7 @@ impl GpuHensel {
 
     /// Searches strips that have the same axis and scope.
     fn search(&mut self, strips: &[Strip], output: &HitBuffer) -> Result<()> {
-        let Self { plan, gpu, sieve, lift, join, roots, reports, .. } = self;
+        let Self { plan, gpu, sieve, lift, join, roots, reports, waiting, .. } = self;
         let (solver, first, scope) = (&plan.solver, &strips[0], &strips[0].scope);
         let job = HenselArgs {
             key: solver.rule.key(),
@@ -115,37 +120,34 @@ impl GpuHensel {
         in_parts(strips.len(), most, output, |part| {
             let (own, queue) = (&strips[part.clone()], reports.emptied(gpu)?);
             sieve.find_roots(&pass, own, roots.emptied(gpu)?, queue)?;
-            if !(roots.held_all(gpu, &part)? && pass.deliver(reports, &part)?) {
+            if !roots.held_all(gpu, &part)? {
                 return Ok(false);
             }
+            let Some(late) = reports.take(gpu, &part, output)? else { return Ok(false) };
+            offer(solver, &late, output);
             in_parts(roots.len, lift::most_roots(&pass), output, |part| {
                 let own = (roots.pointer(part.start), part.len() as u32);
                 let queue = reports.emptied(gpu)?;
                 sieve.try_late_sums(&pass, own, queue)?;
                 lift.launch(&pass, own, reports.total_pointer(output), queue)?;
-                pass.deliver(reports, &part)
+                offer(solver, &take(waiting), output);
+                Ok(reports.take(gpu, &part, output)?.map(|found| *waiting = found).is_some())
             })?;
             Ok(true)
         })
     }
 }
 
-impl Pass<'_> {
-    fn deliver(&self, reports: &mut Queue<Report>, part: &Range<usize>) -> Result<bool> {
-        let solver: &Solver = &self.plan.solver;
-        reports.deliver(self.gpu, part, self.output, |report, local| match late_seed(report) {
-            Some(late) => solver.offer_late(late, local),
-            None => {
-                for notch in 0..report.detail >> 48 {
-                    solver.offer(
-                        report.position,
-                        Seed48::new(report.detail + notch * SEEDS_PER_NOTCH),
-                        local,
-                    );
-                }
+fn offer(solver: &Solver, reports: &[Report], output: &HitBuffer) {
+    offer_each(reports, THREAD_REPORTS, output, |report, local| match late_seed(report) {
+        Some(late) => solver.offer_late(late, local),
+        None => {
+            for notch in 0..report.detail >> 48 {
+                let seed = Seed48::new(report.detail + notch * SEEDS_PER_NOTCH);
+                solver.offer(report.position, seed, local);
             }
-        })
-    }
+        }
+    });
 }
 
 fn late_seed(Report { position, detail }: Report) -> Option<LateSeed> {
@@ -156,6 +158,8 @@ fn late_seed(Report { position, detail }: Report) -> Option<LateSeed> {
 impl Engine<Strip> for GpuHensel {
     fn run(&mut self, strips: &[Strip], output: &HitBuffer) -> Result<()> {
         let mut alike = strips.chunk_by(|a, b| (a.axis, &a.scope) == (b.axis, &b.scope));
-        alike.try_for_each(|strips| self.search(strips, output))
+        alike.try_for_each(|strips| self.search(strips, output))?;
+        offer(&self.plan.solver, &take(&mut self.waiting), output);
+        Ok(())
     }
 }

@@ -82,11 +82,12 @@ struct Offsets {
     // Each is the sum of a column's word and a row's. A word has the angle's top half, above the distance.
     uint4 others[FOURS][PLACES];
 
-    // The whole block must call it.
-    METHOD void prepare(const HenselArgs& job, KeyRun run, RootArgs root) {
-        for (u32 task = threadIdx.x; task < (FOURS + 2) * 96; task += THREADS) {
-            u32 part = task / 96, copy = task % 96 % 64;
-            bool is_row = task % 96 >= 64;
+    // The whole block must call it. The columns' offsets do not depend on z, so those that it has may stay.
+    METHOD void prepare(const HenselArgs& job, KeyRun run, RootArgs root, bool has_columns) {
+        constexpr u32 PARTS = FOURS + 2;
+        for (u32 task = threadIdx.x; task < PARTS * (has_columns ? 32 : 96); task += THREADS) {
+            bool is_row = task < PARTS * 32;
+            u32 part = task / 32 % PARTS, copy = (task / 32 == part + 2 * PARTS ? 32 : 0) + lane();
             u32 arm = is_row ? job.column_arm : job.row_arm, place = is_row ? MAX_COLUMNS + copy : copy;
             if (copy >= (is_row ? root.rows : root.columns) || (part > FOURS && arm <= GROUP)) continue;
             ChunkPos position = is_row ? copy_of(root.position, 0, copy) : copy_of(root.position, copy, 0);
@@ -97,8 +98,11 @@ struct Offsets {
 #pragma unroll 1
                 for (u32 own = 0; own < 4; own++) {
                     u32 index = 1 + job.row_arm + job.column_arm + 4 * part + own;
-                    CellOffset cell = offset(position, index), corner = is_row ? offset(root.position, index) : CellOffset{};
-                    ((u32*)&others[part][place])[own] = (cell.angle - corner.angle & 0xFFFF0000) | (cell.distance - corner.distance) % (1 << FOLDED_BITS);
+                    // A column adds to what its row has in the first column. That leaves the low bits as they are.
+                    auto beside = [&](int x) { return x_term(x + slime_cell(job, index).dx) - x_term(x + job.cells[0].dx); };
+                    u32 added = high_of(beside(position.x) - beside(root.position.x));
+                    CellOffset cell = is_row ? offset(position, index) : CellOffset{added, added * STEP};
+                    ((u32*)&others[part][place])[own] = cell.angle & 0xFFFF0000 | cell.distance % (1 << FOLDED_BITS);
                 }
                 continue;
             }
@@ -186,7 +190,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
     __shared__ Offsets offsets;
     __shared__ WarpArms rows[MAX_ROWS];
     __shared__ unsigned short all_listed[WARPS][128];
-    __shared__ Meeting queues[2][WARPS][64];
+    __shared__ Meeting queues[WARPS][64];
     for (u32 entry = threadIdx.x; entry < OTHERS_LENGTH; entry += THREADS) table[entry] = all_others[entry];
     KeyRun run = work.run;
     u32 key = high_of(job.key) % (1 << LOWER_BITS);
@@ -196,31 +200,36 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
 
     // Takes 32 runs, from `runs` on.
     auto lift = [&](RootArgs root, u32 runs, bool has_columns) {
-        WarpQueue<Meeting> meetings = {queues[0][warp()], 0}, survivors = {queues[1][warp()], 0};
-        auto lower_of = [&](Meeting own) { return first_of(run, runs + own.lane) + (__ffs(own.slots) - 1 >> 4 - run.bits << run.start); };
-        // At the meeting's first slot.
+        WarpQueue<Meeting> survivors = {queues[warp()], 0};
+        auto lower_of = [&](Meeting own, u32 slot) { return first_of(run, runs + own.lane) + (slot >> 4 - run.bits << run.start); };
+        // A cell crosses just once, so its mask at any of the meeting's slots is that at the first or at the last.
         auto narrowed = [&](Meeting own, u32 four) {
-            u32 lower = lower_of(own), start = lower - ((lower & key) * KEY_STEP & 0xFFFF0000);
-            auto look_up = [&](u32 by_column, u32 by_row) {
-                u32 moved = by_column + by_row + start, turn = (moved & key) * KEY_STEP + moved;
+            auto start_at = [&](u32 slot) {
+                u32 lower = lower_of(own, slot);
+                return lower - ((lower & key) * KEY_STEP & 0xFFFF0000);
+            };
+            auto look_up = [&](u32 moved) {
+                u32 turn = (moved & key) * KEY_STEP + moved;
                 return *(const u32*)((const char*)table + (__funnelshift_l(turn, moved >> LOWER_BITS, SECTOR_BITS + 2) & (OTHERS_LENGTH - 1) * 4));
             };
+            u32 first = start_at(__ffs(own.slots) - 1), last = start_at(31 - __clz(own.slots));
+            auto either = [&](u32 cell) { return look_up(cell + first) | look_up(cell + last); };
             uint4 column = offsets.others[four][own.column], row = offsets.others[four][MAX_COLUMNS + own.row];
-            return own.mask & look_up(column.x, row.x) & look_up(column.y, row.y) & look_up(column.z, row.z) & look_up(column.w, row.w);
+            return own.mask & either(column.x + row.x) & either(column.y + row.y) & either(column.z + row.z) & either(column.w + row.w);
         };
-        auto finish = [&](Meeting own, bool valid) {
+        auto narrow_from = [&](Meeting& own, u32 four) {
 #pragma unroll 1
-            for (u32 four = 1; four < FOURS && own.mask; four++) own.mask = narrowed(own, four);
-            if (!valid || !own.mask) return;
-            count += solve_values(job, work, copy_of(root.position, own.column, own.row), root.low, {own.mask, lower_of(own), 1, LOWER_BITS}, reports);
+            for (; four < FOURS && own.mask; four++) own.mask = narrowed(own, four);
         };
-        // It tries the first slot, and leaves the others for later.
-        auto narrow = [&](Meeting own, bool valid) {
-            Meeting rest = own;
-            rest.slots &= rest.slots - 1;
-            meetings.add(valid && rest.slots, rest);
-            own.mask = narrowed(own, 0);
-            survivors.push(valid && own.mask, own, finish);
+        auto finish = [&](Meeting all, bool valid) {
+            narrow_from(all, 1);
+            for (u32 slots = valid && all.mask ? all.slots : 0; slots; slots &= slots - 1) {
+                Meeting own = all;
+                own.slots = slots & -slots;
+                narrow_from(own, 0);
+                Values values = {own.mask, lower_of(own, __ffs(slots) - 1), 1, LOWER_BITS};
+                if (own.mask) count += solve_values(job, work, copy_of(root.position, own.column, own.row), root.low, values, reports);
+            }
         };
         // A bit of `met` is a row that this lane's `arm` meets. They are listed, to be taken a lane each.
         auto gather = [&](const Arm& arm, u32 met) {
@@ -242,14 +251,15 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
                     u32 both = row.quarters[quarter] & __shfl_sync(ALL_LANES, arm.quarters[quarter], place);
                     any |= both, slots |= both ? 15 << 4 * quarter : 0;
                 }
-                slots &= row.slots & own;
-                meetings.push(valid && slots, Meeting{any, slots, own >> 16 & 31, place / 32, own >> 26}, narrow);
+                Meeting meeting = {any, slots & row.slots & own, own >> 16 & 31, place / 32, own >> 26};
+                meeting.mask = narrowed(meeting, 0);
+                survivors.push(valid && meeting.slots && meeting.mask, meeting, finish);
             }
         };
 
         u32 first = first_of(run, runs + lane());
         __syncthreads();
-        offsets.prepare(job, run, root);
+        offsets.prepare(job, run, root, has_columns);
         __syncthreads();
         if (!has_columns) columns.length = 0;
         // The last warps will have fewer rows, so they take more columns. Each borrows the place of its own first row.
@@ -273,7 +283,6 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
             }
             gather(arm, met.word() & (1 << root.rows) - 1);
         }
-        meetings.finish(narrow);
         survivors.finish(finish);
     };
 

@@ -90,10 +90,11 @@ impl<'a, Unit: 'a> Stage<'a, Unit> {
         next: Cursor,
         positions: Range<f64>,
     ) -> Self {
-        let unit_count = parts.iter().map(count).sum();
+        let counts: Vec<_> = parts.iter().map(count).collect();
+        let unit_count = counts.iter().sum();
         let unit = move |mut index| {
-            for part in &parts {
-                match u64::checked_sub(index, count(part)) {
+            for (part, &count) in parts.iter().zip(&counts) {
+                match u64::checked_sub(index, count) {
                     Some(later) => index = later,
                     None => return unit(part, index),
                 }

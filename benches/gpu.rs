@@ -22,6 +22,8 @@ fn main() {
     common::run(&[
         ("hensel", hensel),
         ("periodic", periodic),
+        ("rows", rows),
+        ("first", first),
         ("world", world),
         ("fft", fft),
         ("cluster", cluster),
@@ -92,6 +94,29 @@ fn periodic(_: &Path) {
             format!("{side}x{side}, shard 0/{shards} of the whole world ({} hits)", summary.hits);
         report(&name, "positions", summary.positions / summary.elapsed.as_secs_f64(), None);
     }
+}
+
+/// Writing a common pattern's hits to a file, beside counting them.
+fn rows(folder: &Path) {
+    let folder = tempfile::tempdir_in(folder).unwrap();
+    let [counted, written] = ["--count", "-o rows.txt"].map(|output| {
+        let job = format!("hensel --size 4 --radius 3000 {output} --backend cuda");
+        time(&slimefind(), &job, folder.path(), TO_THE_END)
+    });
+    assert!(counted.stdout.contains("6446976") && written.stdout.contains("6,446,976 hits"));
+    figure("4x4, radius 3000, to a file", "s", written.seconds);
+    figure(
+        "4x4, radius 3000, to a file",
+        "times as long as counting",
+        written.seconds / counted.seconds,
+    );
+}
+
+fn first(folder: &Path) {
+    let run =
+        time(&slimefind(), "hensel --size 5 --limit 1 -o - --backend cuda", folder, TO_THE_END);
+    assert!(run.stdout.ends_with("142452,-75039,6521682750763\n"));
+    figure("the nearest 5x5, as a process", "s", run.seconds);
 }
 
 fn world(folder: &Path) {
@@ -234,11 +259,15 @@ fn baseline(folder: &Path) {
         "hensel --size 4 --radius 3000 -o -",
         "hensel --size 5 --radius 30000 --count",
         "hensel --size 5 --whole-world --shard 0/100 -o -",
+        "hensel --size 5 --whole-world --shard 0/2000 -o -",
         "hensel --size 6 --whole-world --shard 0/20 -o -",
         "hensel --size 6 --whole-world -o -",
         "hensel --size 2 --radius 10 --count",
         "hensel --size 1x16 --area 0 -300000 0 300000 -o -",
         "hensel --pattern pattern.txt --radius 300 --count",
+        "world 12345 --size 3 --whole-world -o -",
+        "world --bedrock --size 3 --whole-world -o -",
+        "cluster --seeds 1..10000000 --radius 100 -o -",
         "cluster 12345 --whole-world -o -",
         "fft pattern.txt --seeds 0..39999 --area -2048 -2048 2047 2047 -o -",
     ] {

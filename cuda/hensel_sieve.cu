@@ -4,6 +4,9 @@
 // line at a time, and each lane 128 positions. Values that pass are gathered, and each lane then
 // follows up one: it is a root, which goes to the root queue, or it needs a second draw. Those above
 // roots are left to `late_sums`. Each has a twin for roots with many copies.
+//
+// There a second draw is long work, and values come in clumps that would hold up one warp. So they are
+// deferred to `follow_up`, in which a thread takes one. Any that do not fit its queue are followed up at once.
 
 #include "hensel_late.cuh"
 
@@ -33,6 +36,7 @@ MIRRORED struct LineArgs {
 
 MIRRORED struct SieveArgs {
     const u32* passing;
+    QueueArgs deferred;  // Null if there is a join.
     LineArgs lines[MAX_LINES];
     u32 line_count, passes_only_roots, is_joined;
 };
@@ -100,12 +104,13 @@ DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const Str
     bitmaps += strip.bitmaps;
 
     WarpQueue<uint2> passing = {slots, 0};
-    auto follow_up = [&](uint2 step_and_value, bool valid) {
+    auto take = [&](uint2 step_and_value, bool valid) {
         ChunkPos position = strip.start;
         (strip.along_z ? position.z : position.x) += step_and_value.x;
         RootArgs root = {position, (step_and_value.y + strip.anchor_term) & LOW_MASK,
                      (unsigned short)((u32)(strip.limit.x - position.x) / X_PERIOD + 1),
                      (unsigned short)((u32)(strip.limit.z - position.z) / Z_PERIOD + 1)};
+        if (TOGETHER && sieve.deferred.items && valid) valid = !Queue<RootArgs>{sieve.deferred}.push(root);
         if (!sieve.passes_only_roots) valid = is_root<TOGETHER>(job, root, valid, sieve.is_joined, reports);
         if (valid) roots.push(root);
     };
@@ -140,12 +145,12 @@ DEVICE void sieve_lines(const HenselArgs& job, const SieveArgs& sieve, const Str
                     for (int own = 0; own < RUN; own++) {
                         if (own == part) all[own] = is_inside ? bits & (bits - 1) : 0;
                     }
-                    passing.push(is_inside, make_uint2(step, value), follow_up);
+                    passing.push(is_inside, make_uint2(step, value), take);
                 }
             }
         }
     }
-    passing.finish(follow_up);
+    passing.finish(take);
 }
 
 template <bool TOGETHER>
@@ -193,6 +198,14 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
 extern "C" __global__ void __launch_bounds__(THREADS, 2)
     find_roots_of_many(HenselArgs job, SieveArgs sieve, const StripArgs* strips, const u32* bitmaps, Queue<RootArgs> roots, Queue<Report> reports) {
     sieve_strip<true>(job, sieve, strips, bitmaps, roots, reports);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS)
+    follow_up(HenselArgs job, QueueArgs deferred, Queue<RootArgs> roots, Queue<Report> reports) {
+    u32 index = blockIdx.x * THREADS + threadIdx.x, count = min(*deferred.length, deferred.capacity);
+    if (index - lane() >= count) return;
+    RootArgs root = ((const RootArgs*)deferred.items)[min(index, count - 1)];
+    if (is_root<true>(job, root, index < count, false, reports)) roots.push(root);
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS)

@@ -23,9 +23,11 @@ MIRRORED struct QueueArgs {
 
 template <class T>
 struct Queue : QueueArgs {
-    __device__ void push(T item) const {
+    // Whether it fitted.
+    __device__ bool push(T item) const {
         u64 slot = atomicAdd(length, 1ULL);
         if (slot < capacity) ((T*)items)[slot] = item;
+        return slot < capacity;
     }
 };
 

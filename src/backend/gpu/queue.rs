@@ -17,9 +17,10 @@ mirror! {
         pub detail: u64,
     }
 
+    #[derive(Default)]
     pub(crate) struct QueueArgs {
         items: Pointer<u8>,
-        capacity: u64,
+        pub capacity: u64,
         length: Pointer<u64>,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Pass, RootArgs};
 use crate::backend::gpu::memory::{Buffer, Pointer};
-use crate::backend::gpu::queue::QueueArgs;
+use crate::backend::gpu::queue::{Queue, QueueArgs};
 use crate::backend::gpu::{Gpu, Kernel, launch, mirror};
 use crate::error::Result;
 use crate::game::ChunkPos;
@@ -15,7 +15,7 @@ const RESIDUES: usize = 4;
 /// Blocks for each multiprocessor, at least. Fewer would leave more idle at the end.
 const BLOCKS: usize = 64;
 /// The words of a strip that are worth a warp. With fewer, it would follow up its values on few lanes.
-const WARP_WORDS: u32 = 8;
+const WARP_WORDS: u32 = 4;
 /// Words of bitmaps in one launch. More would take more of the card's memory.
 const LAUNCH_WORDS: usize = 1 << 25;
 /// With so many copies, a warp is quicker to try a late sum in them together.
@@ -45,6 +45,7 @@ mirror! {
 
     struct SieveArgs {
         passing: Pointer<u32>,
+        deferred: QueueArgs,
         lines: [LineArgs; MAX_LINES],
         line_count: u32,
         passes_only_roots: u32,
@@ -57,6 +58,9 @@ pub(super) struct Launcher {
     /// For roots with few copies, and with many.
     find_roots: [Kernel; 2],
     late_sums: [Kernel; 2],
+    follow_up: Kernel,
+    /// Once it is needed.
+    deferred: Option<Queue<RootArgs>>,
     /// The sieve that was last used, by its axis and whether it is joined.
     uploaded: Option<((Axis, bool), SieveArgs)>,
     passing: Buffer<u32>,
@@ -84,13 +88,22 @@ fn has_many_copies(pass: &Pass) -> bool {
 
 impl Launcher {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let names =
-            ["combine", "find_roots", "find_roots_of_many", "late_sums", "late_sums_of_many"];
-        let [combine, roots, many_roots, late, many_late] = gpu.load("hensel_sieve", names)?;
+        let names = [
+            "combine",
+            "find_roots",
+            "find_roots_of_many",
+            "late_sums",
+            "late_sums_of_many",
+            "follow_up",
+        ];
+        let [combine, roots, many_roots, late, many_late, follow_up] =
+            gpu.load("hensel_sieve", names)?;
         Ok(Self {
             combine,
             find_roots: [roots, many_roots],
             late_sums: [late, many_late],
+            follow_up,
+            deferred: None,
             uploaded: None,
             passing: gpu.allocate(0)?,
             strips: gpu.allocate(0)?,
@@ -117,6 +130,7 @@ impl Launcher {
         self.passing.replace(pass.gpu, &passing)?;
         let args = SieveArgs {
             passing: self.passing.pointer,
+            deferred: QueueArgs::default(),
             lines,
             line_count: sieve.lines.len() as u32,
             passes_only_roots: sieve.passes_only_roots.into(),
@@ -134,8 +148,9 @@ impl Launcher {
         reports: QueueArgs,
     ) -> Result<()> {
         let (gpu, sieve) = (pass.gpu, pass.plan.sieve(strips[0].axis, pass.is_joined));
-        let args = self.upload(pass, strips[0].axis)?;
+        let mut args = self.upload(pass, strips[0].axis)?;
         let kernel = &self.find_roots[usize::from(has_many_copies(pass))];
+        let defers = has_many_copies(pass) && !pass.is_joined;
         let words: usize = sieve.lines.iter().map(|line| line.passing.len()).sum();
         let lines: Vec<_> = strips.chunk_by(|one, next| one.start == next.start).collect();
         for lines in lines.chunks(LAUNCH_WORDS / words) {
@@ -143,6 +158,10 @@ impl Launcher {
             let strips: Vec<_> = lines.iter().enumerate().flat_map(own).collect();
             self.strips.replace(gpu, &strips)?;
             self.bitmaps.reserve(gpu, lines.len() * words)?;
+            if defers {
+                let queue = self.deferred.take().map_or_else(|| Queue::new(gpu), Ok)?;
+                args.deferred = self.deferred.insert(queue).emptied(gpu)?;
+            }
             let most_words =
                 strips.iter().map(|own| own.end_word - own.first_word).fold(0, u32::max);
             let wanted = (BLOCKS * gpu.processors as usize).div_ceil(RESIDUES * strips.len());
@@ -154,6 +173,13 @@ impl Launcher {
             unsafe {
                 launch!(gpu, self.combine, (args.line_count, rows), THREADS; args, strips, bitmaps)?;
                 launch!(gpu, kernel, (blocks, rows), threads; pass.job, args, strips, bitmaps, roots, reports)?;
+            }
+            if defers {
+                let grid = (args.deferred.capacity.div_ceil(THREADS.into()), 1);
+                // SAFETY: the kernel reads no further than the queue's capacity.
+                unsafe {
+                    launch!(gpu, self.follow_up, grid, THREADS; pass.job, args.deferred, roots, reports)
+                }?;
             }
         }
         Ok(())

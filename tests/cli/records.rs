@@ -64,7 +64,7 @@ fn each_5x5_position_gives_back_its_seeds_and_glob_and_no_seed_has_two() {
 
 #[test]
 fn the_absent_rectangles_have_the_checkpoints_of_finished_searches() {
-    for size in ["3x10", "4x8", "6x6", "8x4", "10x3", "15x2"] {
+    for size in ["3x10", "4x8", "6x6", "7x4", "8x4", "10x3", "15x2"] {
         let (folder, results) = (Folder::new(), format!("{size}.txt"));
         for name in [&results, &format!("{results}.checkpoint.toml")] {
             folder.write(name, record(&format!("absent/{name}")));

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::join::{Join, Limits};
-use super::layout::{Layout, first_period};
+use super::layout::{Layout, anchor, first_period, line_lengths};
 use super::sieve::{Axis, Sieve};
 use super::{Copies, Solver};
 use crate::error::Result;
@@ -74,10 +74,38 @@ impl Hensel {
         let late = self
             .join_for(rect, Limits { start: 0.0, weight: 1.0, most: f64::INFINITY })
             .map_or(self.late_draws(rect), |join| join.draws(rect));
-        let lift = if self.solver.shares_lifts(Copies::of(rect)) { SHARED_LIFT } else { LIFT };
+        let is_shared = self.solver.shares_lifts(Copies::of(rect));
+        let lift = if is_shared { SHARED_LIFT } else { LIFT };
         let each = lift + self.layout.seconds_per_root - Layout::LEAST_SECONDS_PER_ROOT;
-        sieve
-            + DRAW * late * self.shards
-            + each * self.layout.roots_per_position * rect.len() as f64
+        let lifts = each * self.layout.roots_per_position * rect.len() as f64;
+        // Fitted to whole worlds of rectangles from 15×2 to 2×15: tall ones are slower than wide ones.
+        let [in_row, in_column] = line_lengths(&self.pattern, anchor(&self.pattern));
+        let tallness = (in_column as f64 / in_row as f64).clamp(0.125, 8.0);
+        (sieve + DRAW * late * self.shards + lifts) * if is_shared { tallness } else { 1.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Area;
+    use crate::run::{Plan, Wait};
+
+    fn wait(width: u32, height: u32) -> Wait {
+        let pattern = Pattern::solid(width, height).unwrap();
+        let job = Job::hensel(pattern.clone(), Area::whole_world()).unwrap();
+        Hensel::new(&job, &pattern, false).unwrap().first_wait().unwrap()
+    }
+
+    #[test]
+    fn the_wait_is_for_a_hit_only_if_one_is_likely() {
+        assert!(wait(4, 4).is_for_a_hit && wait(5, 5).is_for_a_hit && !wait(6, 6).is_for_a_hit);
+        assert!(wait(4, 4).cpu_seconds < 1.0 && wait(5, 5).cpu_seconds > 3600.0);
+    }
+
+    #[test]
+    fn a_tall_rectangle_is_expected_to_take_longer_than_a_wide_one() {
+        let ratio = wait(3, 10).cpu_seconds / wait(10, 3).cpu_seconds;
+        assert!((5.0..20.0).contains(&ratio), "{ratio}");
     }
 }

@@ -137,7 +137,7 @@ pub(super) fn first_period(rect: Rect) -> Rect {
 }
 
 /// The `#` cells in a cell's row, and in its column.
-pub(super) fn line_lengths(pattern: &Pattern, of: Cell) -> [usize; 2] {
+fn line_lengths(pattern: &Pattern, of: Cell) -> [usize; 2] {
     let cells = || pattern.slime_cells().iter();
     [
         cells().filter(|cell| cell.dz == of.dz).count(),

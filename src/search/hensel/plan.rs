@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::join::{Join, Limits};
-use super::layout::{Layout, anchor, first_period, line_lengths};
+use super::layout::{Layout, first_period};
 use super::sieve::{Axis, Sieve};
 use super::{Copies, Solver};
 use crate::error::Result;
@@ -79,8 +79,8 @@ impl Hensel {
         let each = lift + self.layout.seconds_per_root - Layout::LEAST_SECONDS_PER_ROOT;
         let lifts = each * self.layout.roots_per_position * rect.len() as f64;
         // Fitted to whole worlds of rectangles from 15×2 to 2×15: tall ones are slower than wide ones.
-        let [in_row, in_column] = line_lengths(&self.pattern, anchor(&self.pattern));
-        let tallness = (in_column as f64 / in_row as f64).clamp(0.125, 8.0);
+        let across = |axis| self.solver.anchor_line(axis).count() as f64;
+        let tallness = (across(Axis::X) / across(Axis::Z)).clamp(0.125, 8.0);
         (sieve + DRAW * late * self.shards + lifts) * if is_shared { tallness } else { 1.0 }
     }
 }
